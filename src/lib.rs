@@ -31,8 +31,9 @@ mod syntax;
 pub use budget::{Budget, Limit, Limited, Stop};
 pub use builtins::{Data, Output, Progress, Style};
 pub use cli::run_command;
-pub use eval::module::Sources;
+pub use eval::loader::Sources;
 pub use eval::{Diagnostic, Error, ErrorKind, Place};
 pub use interpreter::{
-    Completion, Highlight, Interpreter, Move, Moves, Options, Position, Reply, Turn, highlight, is_unfinished,
+    Completion, Highlight, Interpreter, Move, Moves, Options, Position, Reply, Turn, entries_in, highlight,
+    is_unfinished,
 };

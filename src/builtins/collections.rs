@@ -1,24 +1,23 @@
 //! Functions that make one collection from another.
 
+use hashbrown::HashMap;
 use num_bigint::BigUint;
 
-use crate::budget::{make_room, sort_by};
+use crate::budget::{before_growth, make_room, sort_by};
 use crate::eval::collect::{check_size, push, to_multiset, to_set};
 use crate::eval::convert::{Collection, Data, FromValue, expected};
-use crate::eval::family::{Family, Visit, as_family, family};
+use crate::eval::family::{Family, Visit, as_family, family, is_endless, stays_lazy, without_first};
 use crate::eval::native::{Natives, natives};
 use crate::eval::ops::{self, Operator};
 use crate::eval::{Error, Flow, Function, Machine, Result};
 use crate::model::{Digraph, Keys, Seq, Value};
-
-/// A longer range is treated as a family: what is made from it stays lazy.
-const LONG_RANGE: u32 = 1 << 20;
 
 pub fn register(table: &mut Natives) {
     natives!(
         table, list, tuple, set, multiset, sorted, reverse, take, map, filter, zip, enumerate, flatten, tally, replace,
         get
     );
+    natives!(table, drop, group_by, transpose);
 }
 
 fn list(_: &mut Machine, items: Seq) -> Result<Value> {
@@ -71,15 +70,32 @@ fn reverse(machine: &mut Machine, items: Value) -> Result<Value> {
 }
 
 fn take(machine: &mut Machine, Collection(items): Collection, count: BigUint) -> Result<Vec<Value>> {
-    let (count, mut taken) = (Value::from(count), Vec::new());
     if let Some(size) = machine.known_count(&items)? {
-        check_size(machine, (&size).min(&count))?;
+        check_size(machine, &size.min(count.clone().into()))?;
+    } else if is_endless(&items) {
+        check_size(machine, &count.clone().into())?;
     }
-    if count != Value::Int(0) {
-        machine
-            .each(&items, |_, member| push(&mut taken, member).map(|()| Flow::until(count == taken.len().into())))?;
+    machine.leading(&items, count.try_into().unwrap_or(usize::MAX))
+}
+
+fn drop(machine: &mut Machine, Collection(items): Collection, count: BigUint) -> Result<Value> {
+    without_first(machine, &items, count)
+}
+
+fn group_by(machine: &mut Machine, items: Seq, function: Function) -> Result<Value> {
+    let mut groups: HashMap<Value, Vec<Value>> = HashMap::new();
+    for member in items.iter() {
+        let key = machine.call(&function, [member.clone()])?;
+        before_growth(groups.len(), groups.capacity(), 8 * size_of::<Value>());
+        push(groups.entry(machine.data(key)?).or_default(), member.clone())?;
     }
-    Ok(taken)
+    Ok(Value::map(groups.into_iter().map(|(key, members)| (key, members.into()))))
+}
+
+fn transpose(machine: &mut Machine, rows: Seq) -> Result<Value> {
+    let rows = super::matrices::rows_of(machine, &rows)?;
+    let column = |place: usize| Value::list(rows.iter().map(|row| row[place].clone()));
+    Ok(Value::list((0..rows.first().map_or(0, |row| row.len())).map(column)))
 }
 
 enum Change {
@@ -95,7 +111,7 @@ struct Changed(Value, Change);
 impl Changed {
     /// Stays lazy if its source is; otherwise becomes a list at once.
     fn finish(self, machine: &mut Machine) -> Result<Value> {
-        if as_family(&self.0).is_some() || matches!(&self.0, Value::Range(range) if range.size() > LONG_RANGE.into()) {
+        if stays_lazy(&self.0) {
             return Ok(family(self));
         }
         let mut members = Vec::new();
@@ -128,6 +144,10 @@ impl Family for Changed {
     fn is_indexed(&self) -> bool {
         let source_is_indexed = || crate::budget::deeper(|| as_family(&self.0).is_none_or(Family::is_indexed));
         matches!(self.1, Change::Map(_) | Change::Enumerate) && source_is_indexed()
+    }
+
+    fn is_endless(&self) -> bool {
+        is_endless(&self.0)
     }
 
     fn count(&self, machine: &mut Machine) -> Result<BigUint> {
@@ -180,13 +200,20 @@ fn zip(machine: &mut Machine, collections: Vec<Collection>) -> Result<Value> {
     for Collection(items) in &collections {
         shortest = [shortest, machine.known_count(items)?].into_iter().flatten().min();
     }
-    let mut columns = Vec::new();
-    for items in collections {
-        let length = shortest.clone().map_or(Ok(u64::MAX.into()), |length| BigUint::from_value(machine, length))?;
-        columns.push(take(machine, items, length)?);
-        shortest = columns.last().map(|column| column.len().into());
+    // An endless family is read last, when the length is known.
+    let mut order: Vec<usize> = (0..collections.len()).collect();
+    order.sort_by_key(|&index| is_endless(&collections[index].0));
+    let mut columns = vec![Vec::new(); collections.len()];
+    for index in order {
+        let items = &collections[index].0;
+        columns[index] = match shortest {
+            Some(length) => BigUint::from_value(machine, length)
+                .and_then(|length| take(machine, Collection(items.clone()), length))?,
+            None => machine.items(items)?.to_vec(),
+        };
+        shortest = Some(columns[index].len().into());
     }
-    let rows = 0..columns.last().map_or(0, Vec::len);
+    let rows = 0..columns.iter().map(Vec::len).min().unwrap_or(0);
     Ok(Value::list(rows.map(|row| Value::tuple(columns.iter().map(|column| column[row].clone())))))
 }
 
@@ -212,7 +239,7 @@ fn replace_member(machine: &mut Machine, items: Value, index: &Value, value: Val
     let place = place.ok_or_else(|| {
         Error::new(format!("index {} is out of range for {} of length {}", index.brief(), items.kind(), members.size()))
     })?;
-    drop(items);
+    std::mem::drop(items);
     // Edits cannot tell whether a list that loses a function has another.
     if ops::is_worth_editing(&members, 1) && (members.is_data() || members.at(place).is_some_and(Value::is_data)) {
         let edited = members.edited(Keys::Places, |edits| edits.replace(place, value));

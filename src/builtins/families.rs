@@ -1,14 +1,14 @@
 //! The general families.
 
-use crate::eval::collect::{check_size, to_set};
+use crate::eval::collect::{check_length, check_size, to_set};
 use crate::eval::convert::{Collection, Data};
-use crate::eval::family::indexed;
+use crate::eval::family::{self, indexed};
 use crate::eval::native::{Natives, natives};
-use crate::eval::{Machine, Result};
+use crate::eval::{Function, Machine, Result};
 use crate::model::{Seq, Value};
 
 pub fn register(table: &mut Natives) {
-    natives!(table, subsets, multisets, tuples, cartesian, permutations);
+    natives!(table, subsets, multisets, tuples, cartesian, permutations, integer_partitions, compositions, iterate);
 }
 
 fn pool(machine: &mut Machine, Collection(items): Collection) -> Result<Seq> {
@@ -35,4 +35,16 @@ fn cartesian(machine: &mut Machine, factors: Vec<Collection>) -> Result<Value> {
 
 fn permutations(_: &mut Machine, items: Vec<Data>) -> Result<Value> {
     Ok(indexed::orderings(items.into_iter().map(|item| item.0).collect()))
+}
+
+fn integer_partitions(_: &mut Machine, total: usize) -> Result<Value> {
+    check_length(total).map(|()| family::integer_partitions(total))
+}
+
+fn compositions(_: &mut Machine, total: usize) -> Result<Value> {
+    check_length(total).map(|()| family::compositions(total))
+}
+
+fn iterate(_: &mut Machine, start: Value, step: Function) -> Result<Value> {
+    Ok(family::iterated(start, step))
 }

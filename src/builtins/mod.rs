@@ -2,6 +2,7 @@
 
 mod boards;
 mod certificates;
+mod chance;
 mod collections;
 mod core;
 mod data;
@@ -13,6 +14,8 @@ pub mod files;
 mod games;
 mod heaps;
 mod json;
+mod lookups;
+mod matrices;
 mod numbers;
 mod output;
 mod pairings;
@@ -21,6 +24,7 @@ mod questions;
 mod reductions;
 mod session;
 mod sweeps;
+mod text;
 
 pub use data::Data;
 pub use json::quoted;
@@ -35,6 +39,10 @@ pub fn natives() -> Natives {
     collections::register(&mut table);
     reductions::register(&mut table);
     numbers::register(&mut table);
+    lookups::register(&mut table);
+    matrices::register(&mut table);
+    text::register(&mut table);
+    chance::register(&mut table);
     families::register(&mut table);
     boards::register(&mut table);
     games::register(&mut table);

@@ -7,12 +7,12 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use super::reductions::spread;
 use crate::budget::{checkpoint, sort};
 use crate::eval::collect::check_size;
-use crate::eval::convert::{Collection, FromValue, Number, Positive};
+use crate::eval::convert::{Collection, FromValue, Number, Positive, expected};
 use crate::eval::native::{Natives, natives};
 use crate::eval::ops::{self, binomial, check_bits};
 use crate::eval::{Error, Machine, Result};
 use crate::model::{Seq, Value, big};
-use crate::solve::primes;
+use crate::solve::{modular, primes};
 use crate::syntax::ast::Operator;
 
 pub fn register(table: &mut Natives) {
@@ -20,6 +20,7 @@ pub fn register(table: &mut Natives) {
         table, abs, floor, ceil, isqrt, gcd, lcm, xor, binomial, is_prime, factor, divisors, valuation, units, digits,
         dot, mex
     );
+    natives!(table, sign, round, numerator, denominator, count_ones, power_mod);
 }
 
 fn abs(machine: &mut Machine, Number(x): Number) -> Result<Value> {
@@ -32,6 +33,42 @@ fn floor(machine: &mut Machine, Number(x): Number) -> Result<Value> {
 
 fn ceil(machine: &mut Machine, Number(x): Number) -> Result<Value> {
     Ok(if x.is_integer() { x } else { floor(machine, Number(x))?.integer_sum(&Value::Int(1)) })
+}
+
+fn sign(_: &mut Machine, Number(x): Number) -> Result<i64> {
+    Ok(x.cmp(&Value::Int(0)) as i64)
+}
+
+pub(super) fn round(_: &mut Machine, Number(x): Number) -> Result<BigInt> {
+    let (above, below) = x.to_ratio().unwrap_or_default().into_raw();
+    let (whole, left) = big::divide(above.magnitude(), below.magnitude());
+    Ok(BigInt::from_biguint(above.sign(), whole + u8::from(left * 2_u8 >= *below.magnitude())))
+}
+
+fn numerator(_: &mut Machine, Number(x): Number) -> Result<BigInt> {
+    Ok(x.to_ratio().unwrap_or_default().into_raw().0)
+}
+
+fn denominator(_: &mut Machine, Number(x): Number) -> Result<BigInt> {
+    Ok(x.to_ratio().unwrap_or_default().into_raw().1)
+}
+
+fn count_ones(_: &mut Machine, n: BigUint) -> Result<u64> {
+    Ok(n.count_ones())
+}
+
+fn power_mod(_: &mut Machine, base: BigInt, exponent: BigInt, modulus: BigInt) -> Result<BigUint> {
+    if !modulus.is_positive() {
+        return Err(expected("a positive modulus", &modulus.into()));
+    }
+    let mut residue = big::divide_floor(&base, &modulus).1.into_parts().1;
+    if exponent.is_negative() {
+        residue = modular::inverse(&residue, modulus.magnitude()).ok_or_else(|| {
+            let [base, modulus] = [&base, &modulus].map(|number| Value::from(number.clone()).brief());
+            Error::new(format!("{base} has no inverse modulo {modulus}")).advise("the two have a common factor")
+        })?;
+    }
+    Ok(modular::power(&residue, exponent.magnitude(), modulus.magnitude()))
 }
 
 fn isqrt(_: &mut Machine, n: BigUint) -> Result<BigUint> {

@@ -5,7 +5,7 @@ use super::json::to_json;
 use super::{Data, Output, Style};
 use crate::eval::answer::Answered;
 use crate::eval::export::SAVED_PERIODS;
-use crate::eval::family::as_family;
+use crate::eval::family::{as_family, is_endless};
 use crate::eval::ops::to_text;
 use crate::eval::{Flow, Machine, Result};
 use crate::games::Game;
@@ -113,9 +113,11 @@ fn opening_of(machine: &mut Machine, family: &Value) -> Result<String> {
     if flow == Flow::Next {
         return present(machine, members.into(), Style::Prompt);
     }
-    let size = machine
-        .known_count(family)?
-        .map_or("`count(ans)` counts them".to_owned(), |count| format!("{} members", count.brief()));
+    let size = match machine.known_count(family)? {
+        Some(count) => format!("{} members", count.brief()),
+        None if is_endless(family) => "it never ends".to_owned(),
+        None => "`count(ans)` counts them".to_owned(),
+    };
     let shown = machine.settle(Value::list(members.drain(..PROMPT_MEMBERS)))?.shortened(PROMPT_BYTES);
     Ok(format!("{}, …] (a family; {size})", shown.strip_suffix([']', '…']).unwrap_or(&shown)))
 }

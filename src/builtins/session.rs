@@ -10,6 +10,7 @@ use super::present::{present, views};
 use super::{Output, Style};
 use crate::budget::lock;
 use crate::eval::answer::Answered;
+use crate::eval::profile::Profile;
 use crate::eval::{Error, ErrorKind, Host, Machine, Result};
 use crate::formats::text::cause;
 use crate::model::{Value, escaped};
@@ -25,6 +26,7 @@ pub struct Session {
     captured: Mutex<Option<String>>,
     printed_unknown: AtomicBool,
     state: OnceLock<State>,
+    profile: Option<Arc<Profile>>,
     latest_search: Mutex<Option<Box<dyn Any + Send>>>,
     solved_positions: Mutex<Option<Box<dyn Any + Send>>>,
     /// When the current statement first found that nobody reads the output.
@@ -34,9 +36,10 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(style: Style) -> Self {
+    pub fn new(style: Style, profile: Option<Arc<Profile>>) -> Self {
         Self {
             style,
+            profile,
             receiver: Mutex::new(Box::new(|output| output.write_to(&mut io::stdout()))),
             captured: Mutex::default(),
             printed_unknown: false.into(),
@@ -152,5 +155,9 @@ impl Host for Session {
 
     fn solved_positions(&self) -> &Mutex<Option<Box<dyn Any + Send>>> {
         &self.solved_positions
+    }
+
+    fn profile(&self) -> Option<&Profile> {
+        self.profile.as_deref()
     }
 }

@@ -55,6 +55,10 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     pub seed: u64,
 
+    /// Print to standard error where the time went, by functions and questions
+    #[arg(long, global = true)]
+    pub profile: bool,
+
     /// Record finished cases of `sweep` and `tabulate` in this folder, and do only those that are missing
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub state: Option<PathBuf>,
@@ -80,8 +84,11 @@ pub enum Command {
         /// Files, or folders of .cpl files; `stdlib:` is the shipped library [default: this folder]
         #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
+        /// Run only the tests whose titles hold all of these words
+        #[arg(long, value_name = "WORDS")]
+        filter: Option<String>,
     },
-    /// Parse and resolve names without running
+    /// Report errors and warnings without running
     Check {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
@@ -174,7 +181,16 @@ impl Arguments {
         };
         let state = self.state.clone().map(|folder| (folder, duty));
         let style = if self.opens_the_prompt() { Style::Prompt } else { Style::Script };
-        Options { budget, timeout: self.timeout, json: self.json, style, search_path, arguments, state }
+        Options {
+            budget,
+            timeout: self.timeout,
+            json: self.json,
+            style,
+            search_path,
+            arguments,
+            profile: self.profile,
+            state,
+        }
     }
 }
 

@@ -18,7 +18,7 @@ use clap::CommandFactory;
 use crate::budget::{Budget, Stop};
 use crate::builtins::files::verify;
 use crate::builtins::quoted;
-use crate::eval::module::read_source;
+use crate::eval::loader::read_source;
 use crate::eval::{Error, ErrorKind, Result};
 use crate::formats::text::read_all;
 use crate::interpreter::{Interpreter, reference};
@@ -41,13 +41,16 @@ pub fn run_command() -> ExitCode {
         // A finished process gives its memory back faster than it could be freed.
         let mut interpreter = ManuallyDrop::new(RefCell::new(Interpreter::new(options)));
         interpreter.get_mut().send_to(terminal::show);
-        if at_prompt {
+        let result = if at_prompt {
             repl::run(&interpreter).map(|()| 0)
         } else {
             // The monitor draws the progress. One more thread would take 64 MB of what `ulimit -v` allows.
             interpreter.get_mut().withhold_progress();
             dispatch(&arguments, interpreter.get_mut())
-        }
+        };
+        // It matters most when the run was stopped.
+        interpreter.get_mut().profile().inspect(|profile| terminal::complain(profile));
+        result
     });
 
     let status = result.unwrap_or_else(|error| report(&error));
@@ -64,21 +67,21 @@ fn report(error: &Error) -> u8 {
 
 fn dispatch(arguments: &Arguments, interpreter: &mut Interpreter) -> Result<u8> {
     match (&arguments.command, &arguments.code, arguments.script()) {
-        (Some(Command::Test { paths }), ..) => return test::run(interpreter, paths),
+        (Some(Command::Test { paths, filter }), ..) => return test::run(interpreter, paths, filter.as_deref()),
         (Some(Command::Submit(submission)), _, Some(script)) => {
             return submit::run(submission, script, &arguments.state.clone().unwrap_or_default(), interpreter);
         }
         (Some(Command::Check { files }), ..) => {
             return each_file(files, |path| {
-                let errors = interpreter.check(path, &read_source(path)?.text);
-                errors.into_iter().next().map_or(Ok(()), Err)
+                let findings = interpreter.review(path, &read_source(path)?.text);
+                Ok(findings.iter().map(report).max().unwrap_or(0))
             });
         }
         (Some(Command::Verify { files, full }), ..) => {
             let mut machine = interpreter.machine();
             return each_file(files, |path| {
                 let verdict = machine.enforcing(|machine| verdict_on(path, *full, arguments.json, machine.budget()))?;
-                say(interpreter, &verdict)
+                say(interpreter, &verdict).map(|()| 0)
             });
         }
         (Some(Command::Doc { file }), ..) => {
@@ -130,13 +133,13 @@ fn verdict_on(path: &Path, is_full: bool, as_json: bool, budget: &Budget) -> Res
 }
 
 /// Does the work for every file, even after one fails; returns the worst status.
-fn each_file(files: &[PathBuf], mut work: impl FnMut(&PathBuf) -> Result<()>) -> Result<u8> {
+fn each_file(files: &[PathBuf], mut work: impl FnMut(&PathBuf) -> Result<u8>) -> Result<u8> {
     let mut status = 0;
     for file in files {
         match work(file) {
             Err(error) if ends_the_run(&error) => return Err(error),
             Err(error) => status = status.max(report(&error)),
-            Ok(()) => {}
+            Ok(own) => status = status.max(own),
         }
     }
     Ok(status)

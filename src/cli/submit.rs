@@ -10,7 +10,7 @@ use super::arguments::Submission;
 use super::slurm::{self, JobId, UserOptions};
 use crate::eval::Host;
 
-use crate::eval::module::read_source;
+use crate::eval::loader::read_source;
 use crate::eval::{Error, Result};
 use crate::formats::output::write_atomically;
 use crate::formats::text::{cause, read_text};

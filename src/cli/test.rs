@@ -3,43 +3,66 @@
 use std::path::{Path, PathBuf};
 
 use super::{ends_the_run, report, say};
-use crate::eval::module::read_source;
+use crate::eval::loader::read_source;
 use crate::eval::{Error, Result};
 use crate::formats::text::cause;
 use crate::interpreter::Interpreter;
+use crate::interpreter::testing::Report;
 use crate::model::escaped;
 use crate::repl::terminal;
 
-pub fn run(interpreter: &mut Interpreter, paths: &[PathBuf]) -> Result<u8> {
-    let mut files = Vec::new();
-    for path in if paths.is_empty() { vec![PathBuf::from(".")] } else { paths.to_vec() } {
-        if path.is_dir() { find_scripts(&path, &mut files)? } else { files.push(path) }
+struct Tally {
+    /// The words of the filter, in lower case.
+    words: Vec<String>,
+    /// Whether each test passed, and its line of the report.
+    lines: Vec<(bool, String)>,
+}
+
+impl Report for Tally {
+    fn wants(&self, title: &str) -> bool {
+        let title = title.to_lowercase();
+        self.words.iter().all(|word| title.contains(word))
     }
-    let mut lines = Vec::new();
-    let mut record = |name: &str, result: Result<()>| {
+
+    fn record(&mut self, name: &str, result: Result<()>) -> Result<()> {
         match result {
             Err(error) if ends_the_run(&error) => return Err(error),
             Err(error) => {
                 terminal::complain(&format!("{} failed:\n", escaped(name)));
                 report(&error);
-                lines.push((false, format!("FAILED  {name}")));
+                self.lines.push((false, format!("FAILED  {name}")));
             }
-            Ok(()) => lines.push((true, format!("ok      {name}"))),
+            Ok(()) => self.lines.push((true, format!("ok      {name}"))),
         }
         Ok(())
-    };
+    }
+}
+
+pub fn run(interpreter: &mut Interpreter, paths: &[PathBuf], filter: Option<&str>) -> Result<u8> {
+    let mut files = Vec::new();
+    for path in if paths.is_empty() { vec![PathBuf::from(".")] } else { paths.to_vec() } {
+        if path.is_dir() { find_scripts(&path, &mut files)? } else { files.push(path) }
+    }
+    let words = filter.unwrap_or_default().split_whitespace().map(str::to_lowercase).collect();
+    let mut tally = Tally { words, lines: Vec::new() };
     for file in &files {
         let result = match file.to_str() {
-            Some("stdlib:") => interpreter.test_shipped(&mut record),
-            _ => read_source(file).and_then(|source| interpreter.test(source, &mut record)),
+            Some("stdlib:") => interpreter.test_shipped(&mut tally),
+            _ => read_source(file).and_then(|source| interpreter.test(source, &mut tally)),
         };
-        result.or_else(|error| record(&file.display().to_string(), Err(error)))?;
+        result.or_else(|error| tally.record(&file.display().to_string(), Err(error)))?;
     }
-    let failed = lines.iter().filter(|(passed, _)| !passed).count();
-    for (_, line) in &lines {
+    let failed = tally.lines.iter().filter(|(passed, _)| !passed).count();
+    for (_, line) in &tally.lines {
         say(interpreter, line)?;
     }
-    say(interpreter, &format!("{} passed, {failed} failed", lines.len() - failed))?;
+    say(interpreter, &format!("{} passed, {failed} failed", tally.lines.len() - failed))?;
+    // A misspelt filter must not look like a success.
+    if let Some(filter) = filter
+        && tally.lines.is_empty()
+    {
+        return Err(Error::new(format!("no test has a title with the words `{filter}`")));
+    }
     Ok(u8::from(failed > 0))
 }
 

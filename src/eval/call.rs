@@ -29,8 +29,9 @@ impl Machine {
     #[inline(never)]
     fn with_room<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth > MAX_CALL_DEPTH {
-            return Err(Error::new(format!("recursion is more than {MAX_CALL_DEPTH} calls deep"))
-                .advise("check that every path reaches a base case; `fold` loops without recursion"));
+            let mut error = Error::new(format!("recursion is more than {MAX_CALL_DEPTH} calls deep"));
+            error.0.depends_on_depth = true;
+            return Err(error.advise("check that every path reaches a base case; `fold` loops without recursion"));
         }
         deeper(|| work(self))
     }
@@ -124,6 +125,14 @@ impl Machine {
 
     /// Calls a function with the arguments on the stack from `base`, of which the last have `names`.
     pub(super) fn apply(&mut self, closure: &Closure, base: usize, names: &[Arc<str>]) -> Run<Value> {
+        match closure.env.group[closure.index].row {
+            None => self.apply_uncharged(closure, base, names),
+            Some(row) => self.charging(row, |machine| machine.apply_uncharged(closure, base, names)),
+        }
+    }
+
+    /// The same, with the time left to the row of the profile that has it now.
+    pub(super) fn apply_uncharged(&mut self, closure: &Closure, base: usize, names: &[Arc<str>]) -> Run<Value> {
         let signature = closure.signature();
         let mut defaulted = 0;
         if !names.is_empty() || !signature.takes_exactly(self.stack.len() - base) {
@@ -154,9 +163,12 @@ impl Machine {
         let Some(list) = compiled.list.as_ref().filter(|_| self.push_exactly(compiled, argument)) else {
             return self.call(function, [argument.clone()]).map(Some);
         };
+        let caller = self.gauge.row();
         self.in_frame(base, compiled.slots, |machine| {
-            let mut visit = |machine: &mut Self, member| visit(machine, member).map_err(|error| machine.park(error));
-            match list.visit(machine, env, &mut visit) {
+            let mut visit = |machine: &mut Self, member| {
+                machine.charging(caller, |machine| visit(machine, member)).map_err(|error| machine.park(error))
+            };
+            match machine.charging(compiled.row.unwrap_or(caller), |machine| list.visit(machine, env, &mut visit)) {
                 Ok(Listed::Visited(_)) => Ok(None),
                 Ok(Listed::Other(result)) => Ok(Some(result)),
                 Err(failed) => Err(machine.unpark(failed).of_no_argument()),

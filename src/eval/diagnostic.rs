@@ -59,6 +59,13 @@ impl Error {
         }
     }
 
+    /// The place, the message and the hint on one line.
+    pub(crate) fn on_one_line(&self) -> String {
+        let place = self.own_places().next().map(|place| format!("{}, line {}: ", place.source.name, place.line()));
+        let hint = self.0.hint.as_ref().map(|hint| format!("; {hint}"));
+        format!("{}{}{}", place.unwrap_or_default(), self.0.message, hint.unwrap_or_default())
+    }
+
     fn own_places(&self) -> impl Iterator<Item = &Span> {
         self.0.places.iter().filter(|place| !place.source.is_shipped)
     }
@@ -75,6 +82,7 @@ impl Error {
         let mut help: Vec<String> = details.notes.iter().chain(&details.hint).cloned().collect();
         help.extend(shipped.map(|place| format!("raised in {}, line {}", place.source.name, place.line())));
         let mut main = MietteDiagnostic::new(escaped(&details.message));
+        main.severity = (details.kind == ErrorKind::Warning).then_some(Severity::Warning);
         main.help = (!help.is_empty()).then(|| escaped(&help.join("\n")).into_owned());
         let mut text = draw(main, own.first().copied(), color);
         for (depth, call) in own.iter().enumerate().skip(1) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::budget::{Stop, stop_in};
 use crate::model::Invalid;
-use crate::syntax::{Span, SyntaxError};
+use crate::syntax::{Span, SyntaxError, habits};
 
 /// Of a long chain of calls, so many of the innermost are kept, and as many of the outermost.
 pub(super) const KEPT_CALLS: usize = 4;
@@ -32,6 +32,8 @@ pub enum ErrorKind {
     OutputClosed,
     /// A fault in Couplet itself.
     Internal,
+    /// Code that runs, but probably does not do what was meant. Only a review of a file reports these.
+    Warning,
 }
 
 /// Something that ended a run of Couplet code.
@@ -52,6 +54,8 @@ pub(super) struct Details {
     pub has_gap: bool,
     /// The parameter whose argument is at fault, until a call has found that argument's place.
     pub parameter: Option<usize>,
+    /// Whether the same code might not fail if fewer calls led to it.
+    pub depends_on_depth: bool,
 }
 
 impl Error {
@@ -73,6 +77,7 @@ impl Error {
             places: Vec::new(),
             has_gap: false,
             parameter: None,
+            depends_on_depth: false,
         }))
     }
 
@@ -130,6 +135,12 @@ impl Error {
     #[must_use]
     pub fn suggest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         self.hint(nearest(word, known))
+    }
+
+    /// Adds to the hint the line of `span` as Couplet would have it.
+    pub(super) fn with_corrected_line(mut self, span: &Span) -> Self {
+        self.0.hint = self.0.hint.take().map(|advice| habits::with_corrected_line(&advice, span));
+        self
     }
 
     /// Adds what was going on. Only the innermost few notes are kept.
@@ -212,7 +223,7 @@ impl Error {
     /// interruption, 141 for a run that a closed output cut short, and 1 for any other error.
     pub fn exit_status(&self) -> u8 {
         match self.0.kind {
-            ErrorKind::Finished => 0,
+            ErrorKind::Finished | ErrorKind::Warning => 0,
             ErrorKind::OutputClosed => 141,
             ErrorKind::Failed | ErrorKind::Unfinished | ErrorKind::Internal => 1,
             ErrorKind::Stopped(stop) if stop.is_too_large() => 1,

@@ -7,6 +7,7 @@ use super::compile::{Condition, ListCode};
 use super::memo::Memo;
 use super::node::{Node, Run};
 use super::origin::Listing;
+use super::profile::Row;
 use super::{Error, Machine, Result, nearest};
 use crate::model::{Object, Seq, Value};
 use crate::syntax::Span;
@@ -35,6 +36,11 @@ impl Signature {
     #[inline]
     pub(super) fn takes_exactly(&self, count: usize) -> bool {
         self.rest.is_none() && self.parameters.len() == count
+    }
+
+    /// Whether it can search, and so takes a time limit.
+    pub(super) fn is_a_question(&self) -> bool {
+        self.parameters.iter().any(|parameter| &*parameter.name == "timeout")
     }
 
     fn required(&self) -> usize {
@@ -144,6 +150,8 @@ pub(super) struct Compiled {
     pub listing: Listing,
     /// The first bare range in one of its literals.
     pub spread: Option<Span>,
+    /// Where its time goes in a profile. Without one, it stays with the caller.
+    pub row: Option<Row>,
 }
 
 impl Compiled {

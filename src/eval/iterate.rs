@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::collect::check_size;
-use super::family::{Visit, as_family, timeout_of};
+use super::collect::{check_size, push};
+use super::family::{Visit, as_family, is_endless, timeout_of};
 use super::{Error, Machine, Result};
 use crate::model::{Seq, Value};
 
@@ -32,6 +32,15 @@ impl Value {
 fn not_a_collection(value: &Value) -> Error {
     let hint = value.is_integer().then(|| format!("a range is written `1..{}`", value.brief()));
     Error::new(format!("expected a collection, but got {}", super::convert::describe(value))).hint(hint)
+}
+
+#[inline]
+fn require_an_end(items: &Value) -> Result<()> {
+    if is_endless(items) {
+        return Err(Error::new("this family never ends, so it cannot be listed, counted or gone through in full")
+            .advise("end it with `take(xs, n)`, or with `while`, as in `[x for x in xs while x < 100]`"));
+    }
+    Ok(())
 }
 
 impl Machine {
@@ -71,6 +80,7 @@ impl Machine {
     /// Visits every member of a collection.
     #[inline]
     pub fn for_all(&mut self, items: &Value, mut visit: impl FnMut(&mut Self, Value) -> Result<()>) -> Result<()> {
+        require_an_end(items)?;
         self.each(items, |machine, member| visit(machine, member).map(|()| Flow::Next)).map(drop)
     }
 
@@ -143,6 +153,7 @@ impl Machine {
             }
             _ => {
                 let family = as_family(items).ok_or_else(|| not_a_collection(items))?;
+                require_an_end(items)?;
                 self.nested(|machine| machine.within(timeout_of(items), |machine| family.count(machine)))?.into()
             }
         })
@@ -154,7 +165,16 @@ impl Machine {
             check_size(self, &count.integer_sum(&list.len().into()))?;
             list.reserve(count.as_int().map_or(0, |count| count as usize));
         }
-        self.for_all(items, |_, member| super::collect::push(list, member))
+        self.for_all(items, |_, member| push(list, member))
+    }
+
+    /// The first members of a collection: so many, or all if it has fewer.
+    pub fn leading(&mut self, items: &Value, count: usize) -> Result<Vec<Value>> {
+        let mut members = Vec::new();
+        if count > 0 {
+            self.each(items, |_, member| push(&mut members, member).map(|()| Flow::until(members.len() == count)))?;
+        }
+        Ok(members)
     }
 
     /// The members of a collection, in order.

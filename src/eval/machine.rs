@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::node::{Failed, Run};
 use super::origin::{Origin, Running};
+use super::profile::{Gauge, Profile, Row};
 use super::{Error, Result};
 use crate::budget::{Budget, Meter, with_in_force};
 use crate::model::Value;
@@ -31,6 +32,9 @@ pub trait Host: Any + Send + Sync {
 
     /// Where games given by rules keep the positions that they have solved.
     fn solved_positions(&self) -> &Mutex<Option<Box<dyn Any + Send>>>;
+
+    /// Where the time is added up, if someone wants to know.
+    fn profile(&self) -> Option<&Profile>;
 }
 
 pub struct Machine {
@@ -52,11 +56,21 @@ pub struct Machine {
     /// A file may change between two readings.
     pub files_read: u64,
     pub statement: Option<Running>,
+    pub(super) gauge: Arc<Gauge>,
 }
 
 impl Machine {
     pub fn new(host: Arc<dyn Host>, budget: &Budget) -> Self {
+        Self::with_gauge(host, budget, Gauge::default())
+    }
+
+    fn with_gauge(host: Arc<dyn Host>, budget: &Budget, gauge: Gauge) -> Self {
+        let gauge = Arc::new(gauge);
+        if let Some(profile) = host.profile() {
+            profile.watch(&gauge);
+        }
         Self {
+            gauge,
             stack: Vec::new(),
             base: 0,
             depth: 0,
@@ -74,7 +88,21 @@ impl Machine {
 
     /// A machine for another thread of a sweep.
     pub fn fork(&self, budget: &Budget) -> Self {
-        Self { depth: self.depth, pure: self.pure, ..Self::new(self.host.clone(), budget) }
+        Self {
+            depth: self.depth,
+            pure: self.pure,
+            ..Self::with_gauge(self.host.clone(), budget, Gauge::helping(&self.gauge))
+        }
+    }
+
+    /// Runs work whose time belongs to a row of the profile.
+    #[inline(always)]
+    pub fn charging<T>(&mut self, row: Row, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.gauge.row();
+        self.gauge.set(row);
+        let result = work(self);
+        self.gauge.set(outer);
+        result
     }
 
     pub fn budget(&self) -> &Budget {

@@ -1,6 +1,7 @@
 //! Name resolution, the compiled evaluator, and libraries.
 
 pub mod answer;
+mod attempt;
 mod call;
 pub mod collect;
 mod compile;
@@ -12,6 +13,7 @@ pub mod family;
 mod function;
 mod function_key;
 mod iterate;
+pub mod loader;
 mod machine;
 mod memo;
 pub mod module;
@@ -19,6 +21,7 @@ pub mod native;
 mod node;
 pub mod ops;
 pub mod origin;
+pub mod profile;
 pub mod reduce;
 mod resolve;
 pub mod scope;

@@ -93,6 +93,10 @@ impl Global {
         }
     }
 
+    pub fn is_declared_by_fn(&self) -> bool {
+        self.signature.is_some()
+    }
+
     pub(super) fn is_shipped(&self) -> bool {
         self.origin.span.source.is_shipped
     }

@@ -1,6 +1,7 @@
 //! Top-level names, and what is said about one that is missing.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use hashbrown::HashMap;
 
@@ -8,26 +9,39 @@ use super::module::Module;
 use super::origin::Cell;
 use super::{Error, nearest};
 use crate::model::{Player, Value};
-use crate::syntax::Doc;
+use crate::syntax::{Doc, Span, habits};
 
 #[derive(Clone)]
 pub enum Binding {
     Value {
         cell: Cell,
         doc: Doc,
+        /// Present if a `use` brought it here.
+        import: Option<Arc<Imported>>,
     },
     /// From `use ... as name`.
     Library(Arc<Module>),
-    /// A private name of the library with this file name, kept to explain why it cannot be used.
+    /// A name of the library with this file name that is private, or that its `use` did not take. It is kept to
+    /// explain why it cannot be used.
     Private(String),
 }
 
+pub struct Imported {
+    /// The name in the definition of an earlier import, which this one hides.
+    pub hides: Option<Span>,
+    pub has_warned: AtomicBool,
+}
+
 impl Binding {
+    pub fn own(cell: Cell, doc: Doc) -> Self {
+        Self::Value { cell, doc, import: None }
+    }
+
     pub fn doc(&self) -> Option<&Doc> {
         if let Self::Value { doc, .. } = self { Some(doc) } else { None }
     }
 
-    pub(super) fn cell(&self) -> Option<&Cell> {
+    pub fn cell(&self) -> Option<&Cell> {
         if let Self::Value { cell, .. } = self { Some(cell) } else { None }
     }
 
@@ -43,32 +57,6 @@ pub struct Scope {
     names: HashMap<Arc<str>, Binding>,
     outer: Option<Arc<Scope>>,
 }
-
-/// Names from other languages, and their Couplet forms.
-const HABITS: [(&str, &str); 22] = [
-    ("len", "write `count(xs)`"),
-    ("length", "write `count(xs)`"),
-    ("size", "write `count(xs)`"),
-    ("True", "write `true`"),
-    ("False", "write `false`"),
-    ("None", "write `none`"),
-    ("null", "write `none`"),
-    ("range", "write `0..<n`, or `1..n` to include `n`"),
-    ("str", "write \"{x}\""),
-    ("int", "write `floor(x)`"),
-    ("pow", "write `a^b`"),
-    ("mod", "write `a % m`"),
-    ("reversed", "write `reverse(xs)`"),
-    ("sort", "write `sorted(xs)`"),
-    ("reduce", "write `fold(xs, start, f)`"),
-    ("combinations", "write `subsets(xs, k)`"),
-    ("comb", "write `binomial(n, k)`"),
-    ("dict", "write `{key: value}`"),
-    ("Counter", "write `tally(xs)`"),
-    ("help", "at the prompt, type `:help`"),
-    ("exit", "at the prompt, type `:quit`"),
-    ("quit", "at the prompt, type `:quit`"),
-];
 
 impl Scope {
     pub fn inside(outer: &Arc<Self>) -> Self {
@@ -92,10 +80,17 @@ impl Scope {
         self.names.remove(name);
     }
 
-    /// Every name that can be used, sorted.
-    pub fn names(&self) -> Vec<&str> {
+    /// The usable names that are not from an outer scope, sorted.
+    pub fn own_names(&self) -> Vec<&str> {
         let usable = self.names.iter().filter(|(_, binding)| !matches!(binding, Binding::Private(_)));
         let mut names: Vec<&str> = usable.map(|(name, _)| &**name).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// Every name that can be used, sorted.
+    pub fn names(&self) -> Vec<&str> {
+        let mut names = self.own_names();
         names.extend(self.outer.iter().flat_map(|outer| outer.names()));
         names.sort_unstable();
         names.dedup();
@@ -103,22 +98,26 @@ impl Scope {
     }
 
     /// The error for a name that is neither here nor among `locals`.
-    pub fn missing(&self, name: &str, locals: &[&str]) -> Error {
+    pub(super) fn missing(&self, name: &Span, locals: &[&str]) -> Error {
         let error = self.missing_without_suggestion(name);
         if error.0.hint.is_some() {
             return error;
         }
         let candidates = self.names().into_iter().chain(locals.iter().copied()).chain(Player::ALL.map(Player::name));
-        error.hint(nearest(name, candidates))
+        error.hint(nearest(name.text(), candidates))
     }
 
     /// The same error, without the search for a name that is spelt alike.
-    pub(super) fn missing_without_suggestion(&self, name: &str) -> Error {
-        if let Some(Binding::Private(library)) = self.get(name) {
-            return Error::new(format!("`{name}` is private to {library}"))
-                .advise("names that start with `_` stay in their library");
+    pub(super) fn missing_without_suggestion(&self, span: &Span) -> Error {
+        let name = span.text();
+        match self.get(name) {
+            Some(Binding::Private(library)) if name.starts_with('_') => {
+                Error::new(format!("`{name}` is private to {library}"))
+                    .advise("names that start with `_` stay in their library")
+            }
+            Some(Binding::Private(library)) => Error::new(format!("`{name}` is not defined"))
+                .hint(format!("{library} has it, so add `{name}` to the names in brackets after `use`")),
+            _ => Error::new(format!("`{name}` is not defined")).hint(habits::of_name(span)),
         }
-        let habit = HABITS.iter().find(|(foreign, _)| *foreign == name).map(|(_, form)| (*form).to_owned());
-        Error::new(format!("`{name}` is not defined")).hint(habit)
     }
 }

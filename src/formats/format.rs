@@ -31,6 +31,8 @@ pub enum Format {
     Csv,
     Oeis,
     Json,
+    /// Any text, as one string.
+    Text,
 }
 
 /// Each name is an extension too. `hif.json` comes before `json`.
@@ -74,6 +76,7 @@ const NAMES: &[(&str, Format)] = &[
     ("csv", Format::Csv),
     ("oeis", Format::Oeis),
     ("json", Format::Json),
+    ("text", Format::Text),
 ];
 
 impl Format {

@@ -27,7 +27,9 @@ impl Interpreter {
         deeper(|| {
             for statement in parse(&Arc::new(source))? {
                 let step = self.loader.compile_statement(statement, &self.scope)?;
+                self.show_warnings();
                 let value = self.run_step(&step, &mut machine)?;
+                self.journal.note(&step, !matches!(value, Value::None));
                 ran(self, &step);
                 if !matches!(value, Value::None) {
                     define(&mut self.scope, "ans", value);
@@ -51,4 +53,30 @@ pub fn is_unfinished(code: &str) -> bool {
     let ends_with_doc = code.lines().next_back().is_some_and(|line| line.trim_start().starts_with("##"));
     (ends_with_doc && !code.ends_with('\n'))
         || parse(&source_of("", code).into()).is_err_and(|error| error.is_unfinished)
+}
+
+/// The entries in some text that was pasted. A transcript, whose lines start with `>>>` and `...`, loses these
+/// prompts and its output. Any other text is one entry.
+pub fn entries_in(text: &str) -> Vec<String> {
+    fn after<'a>(prompt: &str, line: &'a str) -> Option<&'a str> {
+        let rest = line.trim_start().strip_prefix(prompt)?;
+        rest.strip_prefix(' ').or((rest.is_empty() || prompt == ">>>").then_some(rest))
+    }
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    if after(">>>", first).or(after("...", first)).is_none() {
+        return vec![text.to_owned()];
+    }
+    let (mut entries, mut is_in_output) = (Vec::<String>::new(), false);
+    for line in text.trim_start().lines() {
+        match (after(">>>", line), after("...", line), entries.last_mut()) {
+            (Some(code), ..) | (None, Some(code), None) => {
+                entries.push(code.to_owned());
+                is_in_output = false;
+            }
+            (None, Some(code), Some(entry)) if !is_in_output => entry.extend(["\n", code]),
+            (None, None, Some(entry)) if !is_in_output && is_unfinished(entry) => entry.extend(["\n", line]),
+            _ => is_in_output = true,
+        }
+    }
+    entries
 }

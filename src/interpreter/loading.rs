@@ -28,7 +28,7 @@ pub struct Loaded {
 impl Loaded {
     /// Notes a statement that was typed.
     pub fn note(&mut self, step: &Step) {
-        if matches!(step.role, Role::Import) {
+        if matches!(step.role, Role::Import { .. }) {
             let import = Provider::Import(step.origin.span.text().to_owned());
             self.providers.retain(|(provider, _)| *provider != import);
             self.providers.push((import, step.defines.clone()));
@@ -45,6 +45,14 @@ impl Interpreter {
     /// As for [`Self::run_file`].
     pub fn load(&mut self, path: &Path) -> Result<()> {
         self.working(|interpreter| interpreter.add_file(path))
+    }
+
+    /// The text of a file, as [`Self::load`] reads it.
+    ///
+    /// # Errors
+    /// It cannot be read, or is not text.
+    pub fn read(&self, path: &Path) -> Result<String> {
+        Ok(self.loader.read(path)?.text)
     }
 
     /// Loads again each file that was loaded, and each library that an entry imported.

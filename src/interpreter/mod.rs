@@ -5,8 +5,10 @@ mod context;
 mod entry;
 mod help;
 mod highlight;
+mod journal;
 mod loading;
 mod play;
+mod profile;
 pub(crate) mod reference;
 mod shipped;
 pub(crate) mod testing;
@@ -17,20 +19,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use complete::Completion;
-pub use entry::is_unfinished;
+pub use entry::{entries_in, is_unfinished};
 pub use highlight::{Highlight, highlight};
 pub use play::{Move, Moves, Position, Reply, Turn};
 
 use crate::budget::{Budget, Stop, deeper};
 use crate::builtins::{self, Data, Output, Session, Style};
-use crate::eval::module::{Loader, Module, Role, Sources, Step};
+use crate::eval::loader::{Loader, Sources};
+use crate::eval::module::{Module, Role, Step};
 use crate::eval::origin::{Global, Origin};
+use crate::eval::profile::Profile;
 use crate::eval::scope::{Binding, Scope};
-use crate::eval::{Error, ErrorKind, Machine, Result};
+use crate::eval::{Error, ErrorKind, Host, Machine, Result};
 use crate::model::Value;
 use crate::state::{Computation, Duty, State};
 use crate::syntax::{Doc, Source, Span};
 use context::Context;
+use journal::Journal;
 use loading::Loaded;
 
 /// How an [`Interpreter`] runs.
@@ -49,6 +54,8 @@ pub struct Options {
     pub search_path: Vec<PathBuf>,
     /// What the script sees as `args`.
     pub arguments: Vec<String>,
+    /// Measure where the time goes, for [`Interpreter::profile`].
+    pub profile: bool,
     /// The state folder, and the run's part in it.
     pub(crate) state: Option<(PathBuf, Duty)>,
 }
@@ -61,20 +68,31 @@ pub struct Interpreter {
     context: Arc<Context>,
     shipped: Vec<Module>,
     loaded: Loaded,
+    journal: Journal,
 }
 
 impl Interpreter {
     /// An interpreter with the shipped library, which prints to standard output.
     pub fn new(options: Options) -> Self {
         let style = if options.json { Style::Json } else { options.style };
-        let session = Arc::new(Session::new(style));
+        let profile = options.profile.then(Profile::start);
+        let session = Arc::new(Session::new(style, profile.clone()));
         let mut loader = Loader::new(builtins::natives(), options.search_path.clone());
+        loader.profile = profile;
         let shipped = deeper(|| shipped::load(&mut loader, &mut Machine::new(session.clone(), &Budget::default())));
         let arguments =
             Value::list(options.arguments.iter().map(|argument| crate::formats::text::number_or_text(argument)));
         define(Arc::make_mut(&mut loader.prelude), "args", arguments);
         let context = Arc::new(Context::new(session, options.budget.clone(), options.timeout));
-        Self { scope: Scope::inside(&loader.prelude), options, loader, context, shipped, loaded: Loaded::default() }
+        Self {
+            scope: Scope::inside(&loader.prelude),
+            options,
+            loader,
+            context,
+            shipped,
+            loaded: Loaded::default(),
+            journal: Journal::default(),
+        }
     }
 
     /// Sends what is printed to `output` instead. Traces and warnings still go to standard error.
@@ -135,9 +153,17 @@ impl Interpreter {
         self.with_value_of(Source::new("<code>", code), |machine, value| Data::of(machine, &value))
     }
 
-    /// All the errors that show in a file with this text, without running it. A syntax error is the only one.
+    /// All the errors that show in a file with this text, without running it. A top-level statement has at most one
+    /// syntax error.
     pub fn check(&mut self, path: &Path, text: &str) -> Vec<Error> {
-        self.loader.check(Arc::new(Source::of_file(path, text.to_owned())), self.scope.clone())
+        let mut errors = self.review(path, text);
+        errors.retain(|error| error.kind() != ErrorKind::Warning);
+        errors
+    }
+
+    /// The same errors, and among them the warnings, whose kind is [`ErrorKind::Warning`].
+    pub fn review(&mut self, path: &Path, text: &str) -> Vec<Error> {
+        self.loader.review(Arc::new(Source::of_file(path, text.to_owned())), self.scope.clone())
     }
 
     /// Gets ready for more work after [`Budget::interrupt`] or a full memory. Each warning may then come again.
@@ -179,7 +205,15 @@ impl Interpreter {
 
     /// Parses a source and resolves its names, without running it.
     pub(crate) fn compile(&mut self, source: Source) -> Result<Module> {
-        Error::catching(|| deeper(|| self.loader.compile(Arc::new(source), self.scope.clone())))
+        let compiled = Error::catching(|| deeper(|| self.loader.compile(Arc::new(source), self.scope.clone())));
+        self.show_warnings();
+        compiled
+    }
+
+    fn show_warnings(&mut self) {
+        for warning in self.loader.warnings.drain(..) {
+            self.context.session.warn(&warning.on_one_line());
+        }
     }
 
     fn run_source(&mut self, source: Source) -> Result<()> {
@@ -218,7 +252,7 @@ impl Interpreter {
         self.session().begin_statement();
         let value = step.run(machine)?;
         self.scope.define(&step.defines);
-        match machine.enforcing(|machine| machine.show(value.clone())) {
+        match machine.charging(step.row, |machine| machine.enforcing(|machine| machine.show(value.clone()))) {
             // The statement has done all its work.
             Err(error) if error.kind() == ErrorKind::OutputClosed => {}
             shown => shown.map_err(|error| error.called_at(&step.span))?,
@@ -256,5 +290,5 @@ impl Interpreter {
 fn define(scope: &mut Scope, name: &str, value: Value) {
     let nowhere = Span::new(&Arc::new(Source::new(name, "")), 0..0);
     let cell = Global::new(value, &Origin::new(nowhere.clone()));
-    scope.define(&[(name.into(), Binding::Value { cell, doc: Doc(nowhere) })]);
+    scope.define(&[(name.into(), Binding::own(cell, Doc(nowhere)))]);
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::eval::Machine;
-use crate::eval::module::{Loader, Module};
+use crate::eval::loader::Loader;
+use crate::eval::module::Module;
 use crate::eval::scope::{Binding, Scope};
 use crate::syntax::Source;
 
@@ -18,8 +19,11 @@ const FILES: &[(&str, &str)] = &embed![
     "core",
     "collections",
     "numbers",
+    "matrices",
+    "text",
     "families",
     "hypergraphs",
+    "chance",
     "lattices",
     "boards",
     "conventions",

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{Next, Repl, Result};
 use crate::Error;
 
-pub const COMMANDS: [&str; 6] = ["help", "load", "reload", "time", "play", "quit"];
+pub const COMMANDS: [&str; 9] = ["help", "vars", "edit", "save", "load", "reload", "time", "play", "quit"];
 
 const OVERVIEW: &str = "\
 Type an expression to see its value, or `let`, `fn` or a declaration to define a name.
@@ -19,6 +19,10 @@ Type an expression to see its value, or `let`, `fn` or a declaration to define a
 
   :help NAME         what a name means, with an example
   :help some words   search the descriptions
+  :help syntax       the words and signs of the language, such as `match` and `|>`
+  :vars              list the definitions
+  :edit [FILE]       change the last entry, or a file, in $EDITOR, and run it
+  :save FILE         write the entries that succeeded as a script
   :load FILE         run a file, and keep its definitions
   :reload            load the files and libraries again
   :time EXPR         how long something takes
@@ -34,10 +38,14 @@ impl Repl<'_> {
             ("help" | "h" | "?", "") => self.say(OVERVIEW)?,
             ("help" | "h" | "?", _) => self.say(&self.interpreter.borrow().help(rest)?)?,
             ("reload", _) => self.interpreter.borrow_mut().reload()?,
-            ("load" | "time" | "play", "") => {
+            ("load" | "save" | "time" | "play", "") => {
                 return Err(Error::new(format!("`:{command}` needs something after it")).advise("see `:help`"));
             }
             ("load", _) => self.interpreter.borrow_mut().load(Path::new(rest.trim_matches('"')))?,
+            ("save", _) => self.save(Path::new(rest.trim_matches('"')))?,
+            ("edit", "") => self.edit_latest()?,
+            ("edit", _) => self.edit_file(Path::new(rest.trim_matches('"')))?,
+            ("vars", _) => self.list_definitions()?,
             ("play", _) => self.play(rest)?,
             ("time", _) => self.time(rest)?,
             _ => {
@@ -46,6 +54,20 @@ impl Repl<'_> {
             }
         }
         Ok(Next::Continue)
+    }
+
+    fn list_definitions(&self) -> Result<()> {
+        let definitions = self.interpreter.borrow().definitions();
+        let Some(width) = definitions.iter().map(|(name, _)| name.chars().count()).max() else {
+            return self.say("Nothing is defined yet.");
+        };
+        definitions.iter().try_for_each(|(name, summary)| self.say(&format!("{name:width$}  {summary}")))
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
+        let backup = self.interpreter.borrow_mut().save_script(path)?;
+        let note = backup.map_or(String::new(), |backup| format!(" What it held before is in {}.", backup.display()));
+        self.say(&format!("Saved as {}.{note}", path.display()))
     }
 
     fn time(&mut self, code: &str) -> Result<()> {

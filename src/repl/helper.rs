@@ -37,12 +37,16 @@ impl Completer for Helper<'_> {
             return Ok((position - word.len(), commands.into_iter().map(pair).collect()));
         }
         match self.interpreter.borrow().complete(typed) {
-            Completion::Words { start, words, .. } if !typed.trim_start().starts_with(":load ") => {
+            Completion::Words { start, words, .. } if !takes_a_file(typed) => {
                 Ok((start, words.iter().map(|word| pair(word)).collect()))
             }
             _ => FilenameCompleter::new().complete(line, position, context),
         }
     }
+}
+
+fn takes_a_file(line: &str) -> bool {
+    [":load ", ":save ", ":edit "].iter().any(|command| line.trim_start().starts_with(command))
 }
 
 impl Highlighter for Helper<'_> {

@@ -1,11 +1,13 @@
 //! The prompt. It uses only what `lib.rs` exports, as any other front end would.
 
 mod commands;
+mod editing;
 mod helper;
 mod play;
 pub mod terminal;
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::io;
 use std::path::PathBuf;
 
@@ -13,7 +15,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
 
-use crate::{Error, ErrorKind, Interpreter};
+use crate::{Error, ErrorKind, Interpreter, Stop};
 use helper::Helper;
 
 const PROMPT: &str = ">>> ";
@@ -33,6 +35,10 @@ struct Repl<'a> {
     interpreter: &'a RefCell<Interpreter>,
     editor: Editor<Helper<'a>, FileHistory>,
     entries: usize,
+    /// The entries of a pasted transcript that have not run yet.
+    pasted: VecDeque<String>,
+    /// The latest code that was entered, which `:edit` starts from.
+    latest: String,
 }
 
 pub fn run(interpreter: &RefCell<Interpreter>) -> Result<()> {
@@ -40,7 +46,7 @@ pub fn run(interpreter: &RefCell<Interpreter>) -> Result<()> {
         Config::builder().completion_type(CompletionType::List).max_history_size(10_000).map_err(broken)?.build();
     let mut editor = Editor::with_config(config).map_err(broken)?;
     editor.set_helper(Some(Helper::new(interpreter)));
-    let mut repl = Repl { interpreter, editor, entries: 0 };
+    let mut repl = Repl { interpreter, editor, entries: 0, pasted: VecDeque::new(), latest: String::new() };
     repl.say(&format!("Couplet {}. Type :help for help, :quit to leave.", env!("CARGO_PKG_VERSION")))?;
     repl.run()
 }
@@ -70,7 +76,12 @@ impl Repl<'_> {
                 Ok(Next::Continue) => {}
                 Ok(Next::Quit) => break,
                 Err(error) if matches!(error.kind(), ErrorKind::Finished | ErrorKind::OutputClosed) => break,
-                Err(error) => terminal::show_error(&error),
+                Err(error) => {
+                    terminal::show_error(&error);
+                    if error.kind() == ErrorKind::Stopped(Stop::Interrupted) {
+                        self.pasted.clear();
+                    }
+                }
             }
         }
         Ok(())
@@ -85,21 +96,34 @@ impl Repl<'_> {
         result
     }
 
-    /// Reads lines until they make whole statements. Ctrl-C drops them; the end of input gives `None`.
+    /// The next entry that is not blank. The end of input gives `None`.
     fn read_entry(&mut self) -> Result<Option<String>> {
-        let mut entry = String::new();
         loop {
-            match self.editor.readline(if entry.is_empty() { PROMPT } else { CONTINUATION }) {
-                Ok(line) if entry.is_empty() && line.trim().is_empty() => {}
+            match self.pasted.pop_front() {
+                Some(entry) if entry.trim().is_empty() => {}
+                Some(entry) => return Ok(Some(entry)),
+                None => match self.read_lines()? {
+                    Some(text) => self.pasted.extend(crate::entries_in(&text)),
+                    None => return Ok(None),
+                },
+            }
+        }
+    }
+
+    /// Reads lines until they make whole statements. Ctrl-C drops them; the end of input gives `None`.
+    fn read_lines(&mut self) -> Result<Option<String>> {
+        let mut text = String::new();
+        loop {
+            match self.editor.readline(if text.is_empty() { PROMPT } else { CONTINUATION }) {
                 Ok(line) => {
-                    entry += &line;
-                    if !crate::is_unfinished(code_in(&entry)) {
-                        return Ok(Some(entry));
+                    text += &line;
+                    if !is_unfinished(&text) {
+                        return Ok(Some(text));
                     }
-                    entry.push('\n');
+                    text.push('\n');
                 }
-                Err(ReadlineError::Interrupted) => entry.clear(),
-                Err(ReadlineError::Eof) => return Ok((!entry.is_empty()).then_some(entry)),
+                Err(ReadlineError::Interrupted) => text.clear(),
+                Err(ReadlineError::Eof) => return Ok((!text.is_empty()).then_some(text)),
                 Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
                     terminal::show_error(&Error::new("that line is not UTF-8 text"));
                 }
@@ -115,12 +139,17 @@ impl Repl<'_> {
     }
 
     fn code(&mut self, code: &str) -> Result<()> {
+        code.clone_into(&mut self.latest);
         self.interpreter.borrow_mut().enter(&self.next_name(), code)
     }
 
     fn say(&self, line: &str) -> Result<()> {
         self.interpreter.borrow().print(line)
     }
+}
+
+fn is_unfinished(text: &str) -> bool {
+    crate::entries_in(text).last().is_some_and(|entry| crate::is_unfinished(code_in(entry)))
 }
 
 /// An entry without its command. Only `:time` and `:play` take code.

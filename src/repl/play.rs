@@ -8,9 +8,13 @@ use super::{Next, Repl, Result, broken, terminal};
 use crate::model::Player;
 use crate::{Error, Move, Moves, Position, Turn};
 
-const HELP: &str = "Type a move, or: hint, moves, undo, swap (change sides), quit.";
+const HELP: &str = "Type a move or its number, or: hint, moves, undo, swap (change sides), quit.";
 /// So many moves are shown as pictures.
 const MOST_PICTURES: usize = 24;
+/// So many moves are listed unasked, and so many by `moves`.
+const FEW_MOVES: usize = 24;
+const MANY_MOVES: usize = 400;
+const LINE_WIDTH: usize = 78;
 /// After this long the engine plays a move that it has not proved.
 const THINKING: Duration = Duration::from_secs(5);
 
@@ -56,6 +60,9 @@ impl Repl<'_> {
     fn show(&self, game: &mut Match, turn: &Turn) -> Result<()> {
         if !game.is_shown {
             self.say(&game.position.picture(None))?;
+            if turn.result.is_none() {
+                self.say(&numbered(&turn.moves, FEW_MOVES))?;
+            }
             game.is_shown = true;
         }
         match turn.result {
@@ -75,7 +82,8 @@ impl Repl<'_> {
             "hint" if game.position.is_drawn_by_its_rules() => {
                 self.draw_moves(&game.position, turn, &game.position.best_moves()?)?;
             }
-            "moves" => self.say(&turn.moves.shortened(2_000))?,
+            "moves" if turn.result.is_some() => self.say("The game is over.")?,
+            "moves" => self.say(&numbered(&turn.moves, MANY_MOVES))?,
             "hint" => {
                 let best = game.position.best_moves()?;
                 self.say(&format!("{}\nbest: {}", game.position.picture(Some(&best)), best.shortened(600)))?;
@@ -109,9 +117,10 @@ impl Repl<'_> {
         self.say(&format!("{more}To make a move, type # and its number."))
     }
 
-    /// An expression, a cell's coordinates with only spaces or commas between them, or `#` and the number of a move.
+    /// An expression, a cell's coordinates with only spaces or commas between them, or the number of a move.
     fn read_move(&mut self, typed: &str, turn: &Turn) -> Result<Move> {
-        if let Some(number) = typed.strip_prefix('#') {
+        let is_a_number = is_an_integer(typed) && !need_their_mark(&turn.moves);
+        if let Some(number) = typed.strip_prefix('#').or(is_a_number.then_some(typed)) {
             let chosen =
                 number.trim().parse::<usize>().ok().and_then(|number| turn.moves.iter().nth(number.checked_sub(1)?));
             return chosen.ok_or_else(|| {
@@ -132,4 +141,32 @@ impl Repl<'_> {
         self.say(&format!("{engine} plays {}{note}", reply.chosen))?;
         position.after(&reply.chosen)
     }
+}
+
+fn is_an_integer(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Where moves are integers, a bare one is that move, and the number of a move needs its `#`.
+fn need_their_mark(moves: &Moves) -> bool {
+    moves.iter().any(|legal| is_an_integer(&legal.to_string()))
+}
+
+/// The first moves with their numbers, several to a line.
+fn numbered(moves: &Moves, most: usize) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for (number, legal) in (1..).zip(moves.iter().take(most)) {
+        let entry = format!("#{number} {legal}");
+        match lines.last_mut() {
+            Some(line) if line.len() + entry.len() < LINE_WIDTH => line.extend(["   ", &entry]),
+            _ => lines.push(entry),
+        }
+    }
+    match moves.iter().skip(most).count() {
+        0 => {}
+        more if most < MANY_MOVES => lines.push(format!("… and {more} more, which `moves` lists")),
+        more => lines.push(format!("… and {more} more")),
+    }
+    lines.join("\n")
 }

@@ -1,8 +1,11 @@
 //! The solvers. They know nothing of the language.
 
 mod bits;
+pub(crate) mod chance;
 pub(crate) mod count;
+pub(crate) mod linear;
 pub(crate) mod measure;
+pub(crate) mod modular;
 pub(crate) mod octal;
 pub(crate) mod outcome;
 pub(crate) mod pairing;

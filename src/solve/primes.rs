@@ -9,6 +9,7 @@ use num_modular::ModularSymbols;
 use num_prime::{PrimalityTestConfig, nt_funcs};
 use num_traits::{One, ToPrimitive, Zero};
 
+use super::modular::times;
 use crate::budget::checkpoint;
 use crate::model::big;
 
@@ -28,10 +29,6 @@ pub fn is_prime(n: &BigUint) -> bool {
     }
     let has_small_factor = (2..256_u32).any(|divisor| big::divide(n, &divisor.into()).1.is_zero());
     !has_small_factor && is_strong_probable_prime(n) && is_strong_lucas_probable_prime(n)
-}
-
-fn times(a: &BigUint, b: &BigUint, modulus: &BigUint) -> BigUint {
-    big::divide(&big::multiply(a, b), modulus).1
 }
 
 /// Miller and Rabin's test to the base 2, for an odd number above 2.

@@ -50,16 +50,17 @@ impl Question {
 /// Hashes of values by their content, functions and families too. Shared parts are visited once.
 #[derive(Default)]
 struct Fingerprints {
-    /// By address. Keeping the value keeps its address from being used again.
-    known: HashMap<(usize, &'static str), (Value, [u8; 32])>,
+    /// By address and length, since a slice starts where its list does. Keeping the value keeps its address from
+    /// being used again.
+    known: HashMap<((usize, usize), &'static str), (Value, [u8; 32])>,
     met_an_answer: bool,
 }
 
 impl Fingerprints {
     fn of(&mut self, value: &Value) -> [u8; 32] {
         let address = match value {
-            Value::Object(object) => object.address(),
-            _ => value.seq().map_or(0, |members| members.as_ptr().addr()),
+            Value::Object(object) => (object.address(), 0),
+            _ => value.seq().map_or((0, 0), |members| (members.as_ptr().addr(), members.len())),
         };
         if let Some((_, known)) = self.known.get(&(address, tag(value))) {
             return *known;

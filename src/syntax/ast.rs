@@ -14,7 +14,18 @@ pub struct Name {
 pub enum Pattern {
     /// `_` binds nothing.
     Name(Name),
-    Tuple(Vec<Pattern>, Span),
+    /// Only in `match`.
+    Literal(Value, Span),
+    Sequence(Sequence),
+}
+
+/// A pattern in round or square brackets.
+pub struct Sequence {
+    pub is_list: bool,
+    pub parts: Vec<Pattern>,
+    /// The place in `parts` of the name that follows `...`.
+    pub rest: Option<usize>,
+    pub span: Span,
 }
 
 pub enum Statement {
@@ -33,18 +44,39 @@ pub enum Statement {
     Assert {
         condition: Expr,
         message: Option<Expr>,
-    },
-    Use {
-        library: Name,
-        is_path: bool,
-        alias: Option<Name>,
         span: Span,
     },
+    Use(Import),
     Test {
         name: Name,
         body: Vec<Statement>,
+        span: Span,
     },
     Expr(Expr),
+}
+
+pub struct Import {
+    /// A path, or names with dots between them.
+    pub library: Name,
+    pub is_path: bool,
+    pub taken: Taken,
+    /// `pub use` passes the names on.
+    pub is_public: bool,
+    pub span: Span,
+}
+
+/// What a `use` takes from its library.
+pub enum Taken {
+    Everything,
+    /// The library itself, under this name.
+    Alias(Name),
+    Only(Vec<Selected>),
+}
+
+pub struct Selected {
+    pub name: Name,
+    /// What it is called here: the same, unless `as` follows it.
+    pub alias: Name,
 }
 
 pub struct Function {
@@ -66,6 +98,7 @@ pub struct Parameter {
 pub enum Clause {
     For(Pattern, Expr),
     If(Expr),
+    While(Expr),
     Let(Pattern, Expr),
 }
 
@@ -84,6 +117,8 @@ pub enum ExprKind {
     Record(Vec<(Name, Expr)>),
     Collection(Bracket, Vec<Item>),
     Comprehension(Bracket, Box<Item>, Vec<Clause>),
+    /// A literal with `...` in it.
+    Spliced(Enclosure, Vec<Piece>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
     Factorial(Box<Expr>),
@@ -94,9 +129,52 @@ pub enum ExprKind {
     If(Box<Expr>, Box<Expr>, Box<Expr>),
     Lambda(Vec<Pattern>, Box<Expr>),
     Call(Box<Expr>, Vec<Argument>),
+    /// A call with `...` among its arguments.
+    SplicedCall(Box<Expr>, Vec<Piece>),
     Index(Box<Expr>, Box<Expr>),
+    /// The collection, and the one bound that is written.
+    OpenSlice(Box<Expr>, Bound, Box<Expr>),
     Field(Box<Expr>, Name),
     Block(Vec<Statement>),
+    Match(Box<Match>),
+    /// What is tried, and what follows `else`.
+    Try(Box<Expr>, Option<Box<Expr>>),
+}
+
+/// Round brackets make a tuple or a record, and braces a set or a map. The pieces say which.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Enclosure {
+    Round,
+    Square,
+    Braces,
+    Multiset,
+}
+
+/// `...value`, or a literal of the items that stand between two of those.
+pub struct Piece {
+    pub value: Expr,
+    pub is_spread: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    /// `xs[i..]`
+    From,
+    /// `xs[..i]`
+    Through,
+    /// `xs[..<i]`
+    Until,
+}
+
+pub struct Match {
+    pub subject: Expr,
+    pub arms: Vec<Arm>,
+}
+
+pub struct Arm {
+    pub pattern: Pattern,
+    pub guard: Option<Expr>,
+    pub body: Expr,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -160,17 +238,33 @@ impl Comparison {
     }
 }
 
+impl Name {
+    /// The name `_`, which no use can refer to.
+    pub fn blank(span: &Span) -> Self {
+        Self { text: "_".into(), span: span.clone() }
+    }
+}
+
 impl Statement {
-    /// All of the statement that is code to run. For a test, that is none of its body.
-    pub fn extent(&self) -> Span {
+    /// All of its text.
+    pub fn span(&self) -> Span {
         match self {
             Self::Let { doc: Doc(span), .. }
             | Self::For { span, .. }
-            | Self::Use { span, .. }
+            | Self::Assert { span, .. }
+            | Self::Use(Import { span, .. })
+            | Self::Test { span, .. }
             | Self::Expr(Expr { span, .. }) => span.clone(),
             Self::Functions(functions) => functions[0].doc.0.to(&functions[functions.len() - 1].doc.0),
-            Self::Assert { condition, message } => condition.span.to(&message.as_ref().unwrap_or(condition).span),
+        }
+    }
+
+    /// All of the statement that is code to run. For a test, that is none of its body.
+    pub fn extent(&self) -> Span {
+        match self {
+            Self::Assert { condition, message, .. } => condition.span.to(&message.as_ref().unwrap_or(condition).span),
             Self::Test { name, .. } => name.span.clone(),
+            _ => self.span(),
         }
     }
 }
@@ -185,16 +279,37 @@ impl Argument {
 impl Pattern {
     pub fn span(&self) -> &Span {
         match self {
-            Self::Name(Name { span, .. }) | Self::Tuple(_, span) => span,
+            Self::Name(Name { span, .. }) | Self::Literal(_, span) | Self::Sequence(Sequence { span, .. }) => span,
         }
     }
 
     /// The names that it binds, in order.
     pub fn names(&self) -> Vec<&Name> {
         match self {
-            Self::Name(name) if &*name.text == "_" => Vec::new(),
-            Self::Name(name) => vec![name],
-            Self::Tuple(parts, _) => parts.iter().flat_map(Self::names).collect(),
+            Self::Name(name) if &*name.text != "_" => vec![name],
+            Self::Name(_) | Self::Literal(..) => Vec::new(),
+            Self::Sequence(sequence) => sequence.parts.iter().flat_map(Self::names).collect(),
         }
+    }
+
+    /// Whether it has round brackets and a `...`. A function with this pattern takes any number of arguments.
+    pub fn is_open_tuple(&self) -> bool {
+        matches!(self, Self::Sequence(Sequence { is_list: false, rest: Some(_), .. }))
+    }
+
+    /// Its parts, if it has round brackets and no `...`.
+    pub fn as_tuple(&self) -> Option<&[Self]> {
+        match self {
+            Self::Sequence(Sequence { is_list: false, parts, rest: None, .. }) => Some(parts),
+            _ => None,
+        }
+    }
+}
+
+impl Match {
+    /// The length of its first tuple pattern. The subject is taken apart once for all the arms of that length, and
+    /// each member gets a slot: its *column*.
+    pub fn width(&self) -> Option<usize> {
+        self.arms.iter().find_map(|arm| arm.pattern.as_tuple()).map(<[Pattern]>::len)
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
+use super::habits::with_corrected_line;
 use super::scan::{self, KEYWORDS, Kind, RESERVED_FOR_LATER, Token};
-use super::{MAX_DEPTH, MAX_NESTING, Parsed, Rule, Source, Span};
+use super::{MAX_DEPTH, Rule, Source, Span};
 
 #[derive(Debug)]
 pub struct SyntaxError {
@@ -26,55 +27,40 @@ impl SyntaxError {
         self
     }
 
+    /// This error with advice on a form from another language, and the line as Couplet would have it.
+    pub(super) fn habit(self: Box<Self>, advice: &str) -> Box<Self> {
+        let hint = with_corrected_line(advice, &self.span);
+        self.hint(hint)
+    }
+
     pub(super) fn too_deep(span: &Span) -> Box<Self> {
         Self::new(span, format!("this expression is nested more than {MAX_DEPTH} deep"))
             .hint("name its parts with `let`")
     }
 }
 
-/// Refuses nesting that would exhaust the parser's stack.
-pub(super) fn check_nesting(source: &Arc<Source>) -> Parsed<()> {
-    let (mut enclosing, mut open_ifs) = (Vec::new(), 0);
-    for token in scan::tokens(&source.text) {
-        let span = || Span::new(source, token.bytes.clone());
-        match (token.kind, &source.text[token.bytes.clone()]) {
-            (Kind::Open(_), _) if enclosing.len() == MAX_NESTING => {
-                return Err(SyntaxError::new(&span(), format!("brackets are nested more than {MAX_NESTING} deep")));
-            }
-            (Kind::Open(_), _) => enclosing.push(open_ifs),
-            (Kind::Close(_), _) => open_ifs = enclosing.pop().unwrap_or(open_ifs),
-            (Kind::Word, "if") if open_ifs == MAX_DEPTH => return Err(SyntaxError::too_deep(&span())),
-            (Kind::Word, "if") => open_ifs += 1,
-            (Kind::Word, "else") => open_ifs = open_ifs.saturating_sub(1),
-            // The filters of an earlier `for` never get an `else`.
-            (Kind::Word, "for") => open_ifs = enclosing.last().copied().unwrap_or(0),
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn explain(source: &Arc<Source>, error: &Error<Rule>) -> Box<SyntaxError> {
-    let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
+pub(super) fn explain(part: &Span, error: &Error<Rule>) -> Box<SyntaxError> {
+    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     let expected = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
         ErrorVariant::CustomError { .. } => &[],
     };
-    let mut tokens = scan::tokens(&source.text);
-    tokens.retain(|token| token.kind != Kind::Comment);
+    let (source, position, tokens) = (&part.source, part.bytes.start + offset, scan::code_in(part));
     let at = tokens.partition_point(|token| token.bytes.end <= position);
     let place = Place { source, tokens: &tokens, at };
     let ends_here = tokens[at..].iter().all(|token| token.kind == Kind::Newline);
-    let mut error = place.bracket_error(ends_here).unwrap_or_else(|| place.unexpected(expected, ends_here));
-    error.hint = place.habit().or(error.hint);
-    error
+    let error = place.bracket_error(ends_here).unwrap_or_else(|| place.unexpected(expected, ends_here));
+    match place.habit() {
+        Some(advice) => error.hint(with_corrected_line(advice, &place.span(at.min(tokens.len() - 1)))),
+        None => error,
+    }
 }
 
 /// The token at which parsing failed, among its neighbours.
-struct Place<'a> {
+pub(super) struct Place<'a> {
     source: &'a Arc<Source>,
-    tokens: &'a [Token],
-    at: usize,
+    pub tokens: &'a [Token],
+    pub at: usize,
 }
 
 impl Place<'_> {
@@ -82,11 +68,11 @@ impl Place<'_> {
         Span::new(self.source, self.tokens.get(index).map_or(0..0, |token| token.bytes.clone()))
     }
 
-    fn text(&self, index: usize) -> &str {
+    pub fn text(&self, index: usize) -> &str {
         self.tokens.get(index).map_or("", |token| &self.source.text[token.bytes.clone()])
     }
 
-    fn previous(&self) -> usize {
+    pub fn previous(&self) -> usize {
         self.tokens[..self.at].iter().rposition(|token| token.kind != Kind::Newline).unwrap_or(usize::MAX)
     }
 
@@ -127,14 +113,16 @@ impl Place<'_> {
     }
 
     fn unexpected(&self, expected: &[Rule], ends_here: bool) -> Box<SyntaxError> {
-        const WANTED: [(&[Rule], &str); 13] = [
+        const WANTED: [(&[Rule], &str); 15] = [
             (&[Rule::kw_then], "`then`"),
             (&[Rule::kw_else], "`else`"),
             (&[Rule::kw_in], "`in`"),
             (&[Rule::equals], "`=`"),
+            (&[Rule::arrow], "`->`"),
+            (&[Rule::arm, Rule::number_case], "a pattern"),
             (&[Rule::EOI], "an operator or the end of the statement"),
-            (&[Rule::expr, Rule::number, Rule::item, Rule::program], "a value"),
-            (&[Rule::name, Rule::parameter, Rule::field], "a name"),
+            (&[Rule::expr, Rule::guard, Rule::number, Rule::item, Rule::program], "a value"),
+            (&[Rule::name, Rule::parameter, Rule::field, Rule::library, Rule::selected], "a name"),
             (&[Rule::close_paren], "`,` or `)`"),
             (&[Rule::close_bracket], "`,` or `]`"),
             (&[Rule::close_multiset], "`,` or `*}`"),
@@ -150,7 +138,7 @@ impl Place<'_> {
             let mut error = SyntaxError::new(&self.span(self.previous()), message);
             error.is_unfinished =
                 ends_here && self.habit().is_none() && matches!(wanted, "a value" | "`then`" | "`else`");
-            return error;
+            return self.with_advice_on(wanted, error);
         }
         let error = SyntaxError::new(
             &self.span(self.at),
@@ -162,40 +150,20 @@ impl Place<'_> {
         if RESERVED_FOR_LATER.contains(&found) || (KEYWORDS.contains(&found) && wanted == "a name") {
             return error.hint(format!("`{found}` is a reserved word; choose another name"));
         }
-        error
+        self.with_advice_on(wanted, error)
     }
 
-    /// The Couplet form of something that other languages allow here.
-    fn habit(&self) -> Option<String> {
-        let line_start =
-            self.tokens[..self.at].iter().rposition(|token| token.kind == Kind::Newline).map_or(0, |at| at + 1);
-        let line: Vec<_> = (line_start..=self.at).map(|index| self.text(index)).collect();
-        let (before, found) = (self.text(self.previous()), self.text(self.at));
-        let is_number = |index: usize| self.tokens.get(index).is_some_and(|token| token.kind == Kind::Number);
-        let hint = match (line[0], before, found) {
-            ("def", ..) => "define a function with `fn name(x) = ...`",
-            ("import" | "from", ..) => "load a library with `use name`",
-            ("while", ..) => "there is no `while`: use `for`, `fold` or recursion",
-            _ if line.contains(&"lambda") => "write a function as `x -> x + 1`",
-            _ if line.contains(&"return") => "the last expression of a block is its value; there is no `return`",
-            _ if line.contains(&"elif") => "write `else if`",
-            ("print", "print", _) => "write `print(value)`",
-            ("for", _, ":") => "write `for x in xs { ... }`",
-            (_, _, "if" | "else") | ("if", _, ":" | "{") => "write `if condition then a else b`",
-            (_, _, "'" | "‘" | "’") => "strings take double quotes: \"text\"",
-            (_, "f", "\"") => "every string can hold expressions: write \"n = {n}\"",
-            (_, _, ":") if line.contains(&"[") => "take a slice with a range: `xs[1..<3]`",
-            (_, _, "=") if line[0] == "fn" => "give a default as `name: value`",
-            (_, _, "=") => "compare with `==`, define with `let`, and name an argument as `name: value`",
-            (_, _, "!") => "negate with `not`",
-            (_, "/", "/") | (_, _, "/") if line[0] == "/" => "comments start with `#`",
-            (_, _, "^") => "`^^` belongs in a multiset: `{* 1^^3 *}`",
-            _ if is_number(self.at) && found.contains(char::is_alphabetic) => "write products with `*`, as in `2 * n`",
-            _ if is_number(self.previous()) && found == "." => "a decimal needs digits on both sides of the point",
-            _ if found == "." && is_number(self.at + 1) => "a decimal needs digits on both sides of the point",
-            (_, ".", _) if is_number(self.at) => "index with brackets: `pair[0]`",
-            _ => return None,
-        };
-        Some(hint.to_owned())
+    /// A hint that leaves a statement unfinished, since the next line may yet mend it.
+    fn with_advice_on(&self, wanted: &str, error: Box<SyntaxError>) -> Box<SyntaxError> {
+        let last = self.previous();
+        match wanted {
+            "`else`" if self.span(last).line_text().contains("try ") => {
+                error.hint("`try` takes the nearest `else`; put it in brackets to leave that to the `if`")
+            }
+            "a value" if self.text(last) == "." && self.text(last.wrapping_sub(1)) == "." => {
+                error.hint("a range needs an end; `iterate(1, n -> n + 1)` has none")
+            }
+            _ => error,
+        }
     }
 }

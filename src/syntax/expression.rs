@@ -2,7 +2,8 @@
 
 use std::iter::Peekable;
 
-use super::ast::{Argument, Comparison, Expr, ExprKind, Operator, Pattern};
+use super::ast::{Argument, Bound, Comparison, Expr, ExprKind, Operator, Pattern, Piece, Sequence};
+use super::habits::NO_NEGATIVE_INDEX;
 use super::{Builder, MAX_DEPTH, Pair, Parsed, Rule, SyntaxError, next, parts};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +35,7 @@ type Run<'a> = Peekable<std::vec::IntoIter<Pair<'a>>>;
 
 impl Builder<'_> {
     pub(super) fn expr(&mut self, pair: Pair<'_>) -> Parsed<Expr> {
-        if pair.as_rule() != Rule::expr {
+        if !matches!(pair.as_rule(), Rule::expr | Rule::guard) {
             return self.primary(pair);
         }
         self.tighter_than(Level::Loosest, &mut parts(pair).peekable())
@@ -79,6 +80,7 @@ impl Builder<'_> {
             Rule::kw_not => floor.max(Level::Not),
             Rule::negate => Level::Negate,
             Rule::conditional | Rule::lambda => Level::Loosest,
+            Rule::attempt | Rule::guard_attempt => return self.attempt(pair),
             _ => {
                 let primary = self.primary(pair)?;
                 return self.postfixes(primary, run);
@@ -92,12 +94,22 @@ impl Builder<'_> {
             Rule::kw_not => ExprKind::Not(last),
             Rule::negate => ExprKind::Negate(last),
             Rule::lambda => match self.pattern(next(&mut inner))? {
-                Pattern::Tuple(parameters, _) if parameters.len() != 1 => ExprKind::Lambda(parameters, last),
+                Pattern::Sequence(Sequence { is_list: false, parts, rest: None, .. }) if parts.len() != 1 => {
+                    ExprKind::Lambda(parts, last)
+                }
                 parameter => ExprKind::Lambda(vec![parameter], last),
             },
             _ => ExprKind::If(Box::new(self.expr(next(&mut inner))?), Box::new(self.expr(next(&mut inner))?), last),
         };
         Ok(Expr { kind, span })
+    }
+
+    fn attempt(&mut self, pair: Pair<'_>) -> Parsed<Expr> {
+        let (span, mut inner) = (self.span(&pair), parts(pair));
+        let tried = Box::new(self.expr(next(&mut inner))?);
+        let other = inner.next().map(|other| self.expr(other)).transpose()?;
+        let span = span.to(&other.as_ref().unwrap_or(&tried).span);
+        Ok(Expr { kind: ExprKind::Try(tried, other.map(Box::new)), span })
     }
 
     fn postfixes(&mut self, mut expr: Expr, run: &mut Run<'_>) -> Parsed<Expr> {
@@ -106,8 +118,8 @@ impl Builder<'_> {
             let span = expr.span.to(&self.span(&pair));
             let inner = Box::new(expr);
             let kind = match pair.as_rule() {
-                Rule::arguments => ExprKind::Call(inner, self.arguments(pair)?),
-                Rule::index => ExprKind::Index(inner, Box::new(self.expr(next(&mut parts(pair)))?)),
+                Rule::arguments => self.call(inner, pair)?,
+                Rule::index => self.index(inner, pair)?,
                 Rule::access => ExprKind::Field(inner, self.name(&next(&mut parts(pair)))),
                 _ => ExprKind::Factorial(inner),
             };
@@ -116,10 +128,35 @@ impl Builder<'_> {
         Ok(expr)
     }
 
+    fn index(&mut self, items: Box<Expr>, pair: Pair<'_>) -> Parsed<ExprKind> {
+        let (span, mut inner) = (self.span(&pair), parts(pair));
+        let (first, second) = (next(&mut inner), inner.next());
+        let (bound, written) = match (first.as_rule(), second) {
+            (Rule::expr, None) => return Ok(ExprKind::Index(items, Box::new(self.expr(first)?))),
+            (Rule::expr, Some(dots)) if dots.as_str() == ".." => (Bound::From, first),
+            (Rule::expr, Some(_)) => {
+                let hint = format!("write `{}..` to go on to the end", first.as_str().trim());
+                return Err(SyntaxError::new(&span, "`..<` needs a bound after it").hint(hint));
+            }
+            (_, Some(end)) if first.as_str() == ".." => (Bound::Through, end),
+            (_, Some(end)) => (Bound::Until, end),
+            (_, None) => {
+                let hint = "write `xs[1..]` or `xs[..<3]`; values never change, so a list needs no copy";
+                return Err(SyntaxError::new(&span, "a slice needs a bound").hint(hint));
+            }
+        };
+        let written = self.expr(written)?;
+        // `xs[..-1]` would be empty, which nobody means.
+        if matches!(&written.kind, ExprKind::Negate(inner) if matches!(inner.kind, ExprKind::Literal(_))) {
+            return Err(SyntaxError::new(&written.span, "a slice cannot count from the end").habit(NO_NEGATIVE_INDEX));
+        }
+        Ok(ExprKind::OpenSlice(items, bound, Box::new(written)))
+    }
+
     fn infix(&self, pair: &Pair<'_>) -> Parsed<(Level, Infix)> {
         let compare = |comparison| (Level::Compare, Infix::Compare(comparison));
         let habit = |form: &str| {
-            SyntaxError::new(&self.span(pair), format!("`{}` is not an operator", pair.as_str())).hint(form)
+            SyntaxError::new(&self.span(pair), format!("`{}` is not an operator", pair.as_str())).habit(form)
         };
         Ok(match pair.as_str() {
             "or" => (Level::Or, Infix::Or),
@@ -144,7 +181,7 @@ impl Builder<'_> {
             "//" => (Level::Product, Infix::Binary(Operator::FloorDivide)),
             "%" => (Level::Product, Infix::Binary(Operator::Remainder)),
             "^" => (Level::Power, Infix::Binary(Operator::Power)),
-            "**" => return Err(habit("write powers with `^`, as in `2^10`")),
+            "**" => return Err(habit("a power is written with `^`")),
             "&&" => return Err(habit("write `and`")),
             "||" => return Err(habit("write `or`")),
             _ => compare(Comparison::NotIn),
@@ -164,6 +201,11 @@ fn combine(infix: Infix, left: Expr, right: Expr) -> Parsed<ExprKind> {
                 ExprKind::Call(callee, mut arguments) => {
                     arguments.insert(0, piped);
                     ExprKind::Call(callee, arguments)
+                }
+                ExprKind::SplicedCall(callee, mut pieces) => {
+                    let value = Expr { span: piped.value.span.clone(), kind: ExprKind::Tuple(vec![piped.value]) };
+                    pieces.insert(0, Piece { value, is_spread: false });
+                    ExprKind::SplicedCall(callee, pieces)
                 }
                 ExprKind::Name(_) | ExprKind::Field(..) | ExprKind::Parens(_) => {
                     ExprKind::Call(Box::new(right), vec![piped])

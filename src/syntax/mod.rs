@@ -5,16 +5,25 @@ mod brackets;
 mod docs;
 mod errors;
 mod expression;
+pub mod habits;
+mod import;
+mod nesting;
+mod pattern;
+mod recovery;
+mod rewrite;
 pub mod scan;
 mod source;
+mod splice;
 mod statement;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use pest::Parser as _;
 
 pub use docs::{Doc, Example};
 pub use errors::SyntaxError;
+pub use recovery::{Recovered, parse_all};
 pub use source::{Source, Span};
 
 use grammar::{Grammar, Rule};
@@ -39,6 +48,8 @@ type Parsed<T> = Result<T, Box<SyntaxError>>;
 /// Turns pest's pairs into the tree.
 struct Builder<'a> {
     source: &'a Arc<Source>,
+    /// Where in the source the text starts that pest was given.
+    offset: usize,
     depth: usize,
     /// Whether the statements being built are the body of a `for`.
     is_in_loop: bool,
@@ -46,7 +57,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn span(&self, pair: &Pair<'_>) -> Span {
-        let start = pair.as_span().start();
+        let start = self.offset + pair.as_span().start();
         Span::new(self.source, start..start + pair.as_str().trim_end().len())
     }
 
@@ -62,10 +73,11 @@ fn parts(pair: Pair<'_>) -> std::vec::IntoIter<Pair<'_>> {
         !matches!(
             child.as_rule(),
             kw_let | kw_fn | kw_do | kw_if | kw_then | kw_else | kw_for | kw_in | kw_assert | kw_use | kw_as | kw_test
-        ) && !matches!(
-            child.as_rule(),
-            equals | comma | close_paren | close_bracket | close_brace | close_multiset | EOI
-        )
+        ) && !matches!(child.as_rule(), kw_while | kw_match | kw_try | arrow)
+            && !matches!(
+                child.as_rule(),
+                equals | comma | close_paren | close_bracket | close_brace | close_multiset | EOI
+            )
     };
     pair.into_inner().filter(is_content).collect::<Vec<_>>().into_iter()
 }
@@ -76,11 +88,16 @@ fn next<'a>(pairs: &mut impl Iterator<Item = Pair<'a>>) -> Pair<'a> {
 }
 
 pub fn parse(source: &Arc<Source>) -> Parsed<Vec<ast::Statement>> {
-    errors::check_nesting(source)?;
+    parse_part(&Span::new(source, 0..source.text.len()))
+}
+
+fn parse_part(part: &Span) -> Parsed<Vec<ast::Statement>> {
+    let Span { source, bytes: Range { start, end } } = part;
+    nesting::check(part)?;
     // Each character can open a level, but the shipped library is known to be shallow.
-    let levels = if source.is_shipped { 0 } else { source.text.len().min(MAX_DEPTH) };
+    let levels = if source.is_shipped { 0 } else { (end - start).min(MAX_DEPTH) };
     crate::budget::on_large_stack((2 << 20) + levels * STACK_PER_LEVEL, || {
-        let mut pairs = Grammar::parse(Rule::program, &source.text).map_err(|error| errors::explain(source, &error))?;
-        Builder { source, depth: 0, is_in_loop: false }.statements(next(&mut pairs))
+        let mut pairs = Grammar::parse(Rule::program, part.text()).map_err(|error| errors::explain(part, &error))?;
+        Builder { source, offset: *start, depth: 0, is_in_loop: false }.statements(next(&mut pairs))
     })
 }

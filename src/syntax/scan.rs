@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
-pub const KEYWORDS: [&str; 15] =
-    ["let", "fn", "do", "if", "then", "else", "for", "in", "and", "or", "not", "assert", "true", "false", "none"];
-pub const RESERVED_FOR_LATER: [&str; 5] = ["match", "while", "try", "where", "yield"];
-pub const STATEMENT_WORDS: [&str; 4] = ["use", "as", "memo", "test"];
+use super::Span;
+
+pub const KEYWORDS: [&str; 18] = [
+    "let", "fn", "do", "if", "then", "else", "for", "in", "while", "match", "try", "and", "or", "not", "assert",
+    "true", "false", "none",
+];
+pub const RESERVED_FOR_LATER: [&str; 2] = ["where", "yield"];
+pub const STATEMENT_WORDS: [&str; 5] = ["use", "pub", "as", "memo", "test"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -70,6 +74,26 @@ pub fn tokens(text: &str) -> Vec<Token> {
         at += length;
     }
     tokens
+}
+
+/// The tokens of a piece of a source but its comments, with their places in the whole.
+pub fn code_in(part: &Span) -> Vec<Token> {
+    let mut tokens = tokens(part.text());
+    tokens.retain(|token| token.kind != Kind::Comment);
+    for Token { bytes, .. } in &mut tokens {
+        *bytes = part.bytes.start + bytes.start..part.bytes.start + bytes.end;
+    }
+    tokens
+}
+
+/// Whether an operand can end with this token.
+pub fn ends_an_operand(kind: Kind, text: &str) -> bool {
+    match kind {
+        Kind::Close(_) | Kind::Number => true,
+        Kind::Word => !KEYWORDS.contains(&text) || matches!(text, "true" | "false" | "none"),
+        Kind::Symbol => text == "!",
+        Kind::Comment | Kind::Text | Kind::Open(_) | Kind::Newline => false,
+    }
 }
 
 /// The brackets and quotes that are still open after these tokens, outermost first.

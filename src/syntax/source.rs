@@ -51,6 +51,22 @@ impl Span {
         &self.source.text[self.bytes.clone()]
     }
 
+    /// Its text on one line, cut off where it is too long for a message or a table.
+    pub fn brief(&self) -> String {
+        const LONGEST: usize = 60;
+        let mut characters =
+            self.text().split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);
+        let start: String = characters.by_ref().take(LONGEST).collect();
+        if characters.next().is_some() { start + "…" } else { start }
+    }
+
+    /// The whole line on which it starts.
+    pub fn line_text(&self) -> &str {
+        let (text, start) = (&self.source.text, self.bytes.start);
+        let first = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        text[first..].lines().next().unwrap_or_default()
+    }
+
     /// The line on which it starts, from 1.
     pub fn line(&self) -> usize {
         self.source.text[..self.bytes.start].matches('\n').count() + 1

@@ -1,6 +1,7 @@
-//! Statements, definitions and patterns.
+//! Statements and definitions.
 
 use super::ast::{Argument, Clause, Expr, ExprKind, Function, Name, Parameter, Pattern, Statement};
+use super::rewrite::updated;
 use super::{Builder, Doc, MAX_NESTING, Pair, Parsed, Rule, Span, SyntaxError, next, parts, scan};
 
 impl Builder<'_> {
@@ -16,6 +17,9 @@ impl Builder<'_> {
         let (rule, span) = (pair.as_rule(), self.span(&pair));
         if rule == Rule::expr {
             return Ok(Statement::Expr(self.expr(pair)?));
+        }
+        if rule == Rule::import {
+            return self.import(pair).map(Statement::Use);
         }
         let mut inner = parts(pair);
         let first = next(&mut inner);
@@ -46,38 +50,36 @@ impl Builder<'_> {
             Rule::assertion => Statement::Assert {
                 condition: self.expr(first)?,
                 message: inner.next().map(|message| self.expr(message)).transpose()?,
+                span,
             },
-            Rule::import => {
-                let is_path = first.as_rule() == Rule::string;
-                let library = if is_path { self.plain_string(first)? } else { self.name(&first) };
-                Statement::Use { library, is_path, alias: inner.next().map(|alias| self.name(&alias)), span }
+            Rule::test => {
+                Statement::Test { name: self.plain_string(first)?, body: self.statements(next(&mut inner))?, span }
             }
-            Rule::test => Statement::Test { name: self.plain_string(first)?, body: self.statements(next(&mut inner))? },
             Rule::declaration => self.declaration(first, inner, Doc(span))?,
             _ => {
-                let hint = self.instead_of_assignment(first.as_str(), next(&mut inner).as_str().trim(), &span);
-                return Err(SyntaxError::new(&span, "there is no assignment: names are defined with `let`").hint(hint));
+                let error = SyntaxError::new(&span, "there is no assignment: names are defined with `let`");
+                return Err(match self.instead_of_a_loop(first.as_str(), next(&mut inner).as_str().trim(), &span) {
+                    Some(form) => error.hint(format!(
+                        "a `let` inside a loop lasts for one round only; in place of the loop, write {form}"
+                    )),
+                    None => error.habit("a later `let` hides an earlier one of the same name"),
+                });
             }
         })
     }
 
-    fn instead_of_assignment(&self, name: &str, value: &str, whole: &Span) -> String {
-        let sign = whole.text()[name.len()..].trim_start().chars().next().filter(|sign| *sign != '=');
-        let is_one_term = scan::tokens(value).len() == 1;
-        let updated = match sign {
-            None => value.to_owned(),
-            Some(sign) if sign == '+' || is_one_term => format!("{name} {sign} {value}"),
-            Some(sign) => format!("{name} {sign} ({value})"),
-        };
+    /// The Couplet form of an assignment that adds something up in a loop.
+    fn instead_of_a_loop(&self, name: &str, value: &str, whole: &Span) -> Option<String> {
+        let sign = whole.text()[name.len()..].trim_start().chars().next().filter(|sign| !matches!(sign, '=' | ':'));
+        let updated = updated(name, sign, value);
         let accumulates = scan::tokens(&updated).into_iter().any(|token| &updated[token.bytes] == name);
         if !self.is_in_loop || !accumulates {
-            return format!("write `let {name} = {updated}`");
+            return None;
         }
-        let form = match sign {
+        Some(match sign {
             Some('+') => format!("`sum({value} for ...)`, or `fold`"),
             _ => format!("`fold(items, start, ({name}, item) -> {updated})`"),
-        };
-        format!("a `let` inside a loop lasts for one round only; in place of the loop, write {form}")
+        })
     }
 
     /// `KIND name(parameters) { field: value }` is a definition whose value is a call of `KIND`.
@@ -138,17 +140,6 @@ impl Builder<'_> {
         Ok(parameters)
     }
 
-    pub(super) fn pattern(&mut self, pair: Pair<'_>) -> Parsed<Pattern> {
-        if pair.as_rule() == Rule::name {
-            return Ok(Pattern::Name(self.name(&pair)));
-        }
-        let (span, has_comma) = (self.span(&pair), pair.clone().into_inner().any(|part| part.as_rule() == Rule::comma));
-        let mut inner = parts(pair).map(|part| self.pattern(part)).collect::<Parsed<Vec<_>>>()?;
-        let pattern = inner.pop_if(|_| !has_comma).unwrap_or(Pattern::Tuple(inner, span));
-        distinct(pattern.names())?;
-        Ok(pattern)
-    }
-
     pub(super) fn clauses(&mut self, pair: Pair<'_>) -> Parsed<Vec<Clause>> {
         let mut clauses = Vec::new();
         for clause in parts(pair) {
@@ -163,6 +154,7 @@ impl Builder<'_> {
             let first = next(&mut inner);
             clauses.push(match rule {
                 Rule::if_clause => Clause::If(self.expr(first)?),
+                Rule::while_clause => Clause::While(self.expr(first)?),
                 Rule::for_clause => Clause::For(self.pattern(first)?, self.expr(next(&mut inner))?),
                 _ => Clause::Let(self.pattern(first)?, self.expr(next(&mut inner))?),
             });
@@ -170,7 +162,7 @@ impl Builder<'_> {
         Ok(clauses)
     }
 
-    fn plain_string(&mut self, pair: Pair<'_>) -> Parsed<Name> {
+    pub(super) fn plain_string(&mut self, pair: Pair<'_>) -> Parsed<Name> {
         let Expr { kind, span } = self.expr(pair)?;
         match kind {
             ExprKind::Literal(text) => Ok(Name { text: text.to_bare_string().into(), span }),
@@ -183,7 +175,7 @@ impl Builder<'_> {
 }
 
 /// Adds a statement, joining adjacent functions. A second definition of a name starts a new group.
-fn push(statements: &mut Vec<Statement>, statement: Statement) {
+pub(super) fn push(statements: &mut Vec<Statement>, statement: Statement) {
     match (statements.last_mut(), statement) {
         (Some(Statement::Functions(group)), Statement::Functions(more))
             if group.iter().all(|earlier| earlier.name.text != more[0].name.text) =>

@@ -6,6 +6,7 @@ use crate::certify::{Claim, Refusal};
 use crate::eval::answer::{Answered, SecondSearch};
 use crate::eval::convert::expected;
 use crate::eval::export::Formula;
+use crate::eval::ops::join_text;
 use crate::eval::{Error, Machine, Result};
 use crate::formats::stored::Content;
 use crate::games::Game;
@@ -40,6 +41,16 @@ pub fn table(machine: &mut Machine, value: &Value) -> Result<Table> {
         return Err(expected("a table: a list of records, pairs, rows or values, or a map", value));
     }
     Ok(Table::of_collection(&machine.items(value)?))
+}
+
+/// A string as it is. A list has a line for each member, and any other value one line, as `print` writes them.
+pub fn text(machine: &mut Machine, value: &Value) -> Result<String> {
+    if let Some(text) = value.as_str() {
+        return Ok(text.to_owned());
+    }
+    let is_list = value.is_list() || matches!(value, Value::Range(_));
+    let lines = if is_list { machine.items(value)? } else { [value.clone()].into() };
+    Ok(join_text(machine, &lines, "\n")? + if lines.is_empty() { "" } else { "\n" })
 }
 
 pub fn terms(machine: &mut Machine, value: &Value) -> Result<Table> {

@@ -21,6 +21,8 @@ pub enum Encoder {
     EachBoard(Encode<Hypergraph>),
     Game(Encode<Positional>),
     Formula(Encode<Formula>),
+    /// The document is its own text.
+    Text,
 }
 
 impl Encoder {
@@ -28,6 +30,10 @@ impl Encoder {
     pub fn of(format: Format, value: &Value) -> Result<Self, Invalid> {
         Ok(match format {
             Format::Json => Self::Stored(stored::write),
+            Format::Text => Self::Text,
+            Format::PlainList | Format::List if value.as_str().is_some() => {
+                return Err(invalid!("this format holds a board, not a string").hint("add `format: \"text\"`"));
+            }
             Format::Csv => Self::Table(records::write_csv),
             Format::Tex if value.is_collection() => Self::Table(|table| Ok(table.to_latex())),
             Format::Tex => Self::Scene(|scene| Ok(tikz::write(scene))),

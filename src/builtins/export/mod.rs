@@ -25,6 +25,7 @@ pub fn export(machine: &mut Machine, value: &Value, format: Format, second: Seco
         Encoder::Board(encode) => encode(document::board(value)?)?,
         Encoder::Game(encode) => encode(&document::game(value)?)?,
         Encoder::Formula(encode) => encode(&document::formula(value, machine.budget())?)?,
+        Encoder::Text => document::text(machine, value)?,
         Encoder::EachBoard(encode) => {
             let mut text = String::new();
             for board in value.to_slice().as_deref().unwrap_or(std::slice::from_ref(value)) {

@@ -33,6 +33,7 @@ pub fn import(text: &str, format: Format) -> Result<Reading<Content>, Invalid> {
         Format::Graph6 | Format::Sparse6 => data(Value::list(graph6::read(text)?.into_iter().map(Value::object))),
         Format::Pg => pg::read(text)?.map(|game| Content::Data(Game::from(game).into())),
         Format::Csv => records::read_csv(text)?.map(Content::Data),
+        Format::Text => data(text.into()),
         Format::Oeis => data(b_file::read(text)?),
         Format::Svg | Format::Tex | Format::Dot | Format::Qdimacs => {
             return Err(invalid!("pictures and formulas can be saved, but not loaded"));

@@ -5,6 +5,7 @@ use super::expression::sequence;
 use crate::eval::convert::describe;
 use crate::eval::function::{Closure, Env};
 use crate::eval::node::{Node, Run};
+use crate::eval::profile::Row;
 use crate::eval::resolve::{KnownCall, Place, Reference, Variable};
 use crate::eval::{Error, Machine};
 use crate::model::Value;
@@ -71,6 +72,20 @@ struct Site {
 impl Site {
     #[inline(always)]
     fn run(&self, machine: &mut Machine, caller: &Env, callee: &Env) -> Run<Value> {
+        let base = self.push_arguments(machine, caller)?;
+        self.invoke(machine, callee, base)
+    }
+
+    /// The same, with the time of the function, but not that of its arguments, in a row of the profile.
+    #[inline(always)]
+    fn run_charging(&self, row: Row, machine: &mut Machine, caller: &Env, callee: &Env) -> Run<Value> {
+        let base = self.push_arguments(machine, caller)?;
+        machine.charging(row, |machine| self.invoke(machine, callee, base))
+    }
+
+    /// Returns where they start.
+    #[inline(always)]
+    fn push_arguments(&self, machine: &mut Machine, caller: &Env) -> Run<usize> {
         let base = machine.stack.len();
         if self.in_order {
             for argument in &self.arguments {
@@ -79,6 +94,11 @@ impl Site {
         } else {
             self.push_out_of_order(machine, caller)?;
         }
+        Ok(base)
+    }
+
+    #[inline(always)]
+    fn invoke(&self, machine: &mut Machine, callee: &Env, base: usize) -> Run<Value> {
         let result = machine.invoke(callee, self.index, base, self.defaulted);
         result.map_err(|failed| machine.change_error(failed, |error| self.places.locate(error)))
     }
@@ -119,20 +139,28 @@ impl Compiler<'_> {
         }
         let known = self.resolution.calls.get(&span);
         if let Some(known) = known
-            && let Some(Reference::Variable(Variable { place: Place::Adjacent(index), .. })) =
+            && let Some(Reference::Variable(Variable { place: Place::Adjacent(index), definition })) =
                 self.resolution.references.get(&callee.span)
         {
-            let site = self.site(known, *index, arguments, span);
-            return Node::running(move |machine, env| site.run(machine, env, env));
+            let row = self.row_of_function(&definition.span, &known.signature);
+            let (row, site) = (self.row_to_enter(row, &span), self.site(known, *index, arguments, span));
+            return match row {
+                None => Node::running(move |machine, env| site.run(machine, env, env)),
+                Some(row) => Node::running(move |machine, env| site.run_charging(row, machine, env, env)),
+            };
         }
         let function = self.expr(callee);
         if let Some(known) = known
             && let Node::Constant(value) = &function
             && let Some(closure) = value.downcast::<Closure>().cloned()
         {
+            let row = self.row_of_known_call(&closure, &span);
             let mut site = self.site(known, closure.index, arguments, span);
             site.pass_constants(&closure.env.group[closure.index].defaults);
-            return Node::running(move |machine, env| site.run(machine, env, &closure.env));
+            return match row {
+                None => Node::running(move |machine, env| site.run(machine, env, &closure.env)),
+                Some(row) => Node::running(move |machine, env| site.run_charging(row, machine, env, &closure.env)),
+            };
         }
         self.dynamic_call(function, callee.span.clone(), arguments, span)
     }
@@ -181,7 +209,7 @@ impl Compiler<'_> {
     }
 }
 
-fn not_callable(value: &Value, span: &Span) -> Error {
+pub(super) fn not_callable(value: &Value, span: &Span) -> Error {
     let hint = if value.is_number() { "write products with `*`" } else { "index with brackets, as in `xs[0]`" };
     Error::new(format!("this is {}, not a function", describe(value)))
         .hint((value.is_number() || value.is_collection()).then(|| hint.to_owned()))

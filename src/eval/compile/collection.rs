@@ -110,6 +110,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn collection(&mut self, bracket: Bracket, items: &[Item], span: Span) -> Node {
+        if bracket == Bracket::Set {
+            items.iter().for_each(|item| self.note_bare_unions(&item.head));
+        }
         let members: Vec<_> = items.iter().map(|item| self.member(item)).collect();
         if bracket == Bracket::List && members.iter().all(|member| !member.is_spread) {
             return list(members.into_iter().map(|member| member.head).collect());
@@ -168,12 +171,15 @@ impl Compiler<'_> {
 
     fn lazy_comprehension(&mut self, item: &Item, clauses: &[Clause], span: &Span) -> Node {
         let resolved = &self.resolution.bodies[span];
+        // It runs in the row of whoever reads it.
+        let outer_row = self.row.take();
         let code = Arc::new(LazyCode {
             clauses: self.clauses(clauses),
             head: self.expr(&item.head),
             slots: resolved.slots,
             listing: Listing { span: span.clone(), globals: resolved.globals.clone() },
         });
+        self.row = outer_row;
         let group = Group { functions: Arc::new([]), captures: self.captures(span) };
         Node::code(move |machine, env| {
             Ok(family(LazyComprehension { code: code.clone(), env: group.instantiate(machine, env)? }))

@@ -1,6 +1,7 @@
 //! What the code of a function ends in, and what follows from that.
 
 use super::Compiler;
+use super::choice::Choice;
 use super::operator::Condition;
 use super::shortcut::Comprehension;
 use crate::eval::collect::push;
@@ -18,6 +19,7 @@ pub(super) fn endings(body: &Expr) -> Vec<&Expr> {
         match &expr.kind {
             ExprKind::Parens(inner) => pending.push(inner),
             ExprKind::If(_, yes, no) => pending.extend([&**yes, no]),
+            ExprKind::Match(choice) => pending.extend(choice.arms.iter().map(|arm| &arm.body)),
             ExprKind::Block(statements) if let [.., Statement::Expr(last)] = &statements[..] => pending.push(last),
             _ => found.push(expr),
         }
@@ -43,6 +45,7 @@ pub enum ListCode {
     Comprehension(Comprehension),
     Joined(Box<[Self; 2]>),
     If(Condition, Box<[Self; 2]>),
+    Match(Choice, Vec<Self>),
     After(Vec<Code<()>>, Box<Self>),
     Other(Node),
 }
@@ -62,6 +65,10 @@ impl Compiler<'_> {
             ExprKind::If(condition, yes, no) => {
                 ListCode::If(self.condition(condition), Box::new([self.list_code(yes), self.list_code(no)]))
             }
+            ExprKind::Match(choice) => ListCode::Match(
+                self.choice(choice, &expr.span),
+                choice.arms.iter().map(|arm| self.list_code(&arm.body)).collect(),
+            ),
             ExprKind::Block(statements) if let [leading @ .., Statement::Expr(last)] = &statements[..] => {
                 let leading = leading.iter().map(|statement| self.statement(statement, false)).collect();
                 ListCode::After(leading, Box::new(self.list_code(last)))
@@ -111,7 +118,7 @@ impl ListCode {
                 _ => Flow::Stop,
             },
             Self::Other(other) => return other.run(machine, env).map(Listed::Other),
-            Self::If(..) | Self::After(..) => unreachable!("these lead to an ending"),
+            Self::If(..) | Self::Match(..) | Self::After(..) => unreachable!("these lead to an ending"),
         };
         Ok(Listed::Visited(flow))
     }
@@ -137,6 +144,7 @@ impl ListCode {
         loop {
             code = match code {
                 Self::If(test, branches) => &branches[usize::from(!test.holds(machine, env)?)],
+                Self::Match(choice, bodies) => &bodies[choice.arm(machine, env)?],
                 Self::After(statements, rest) => {
                     statements.iter().try_for_each(|statement| statement(machine, env))?;
                     rest

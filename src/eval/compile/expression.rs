@@ -8,7 +8,7 @@ use crate::eval::resolve::{Place, Reference, Variable};
 use crate::eval::{Machine, Result, ops};
 use crate::model::{Seq, Value};
 use crate::syntax::Span;
-use crate::syntax::ast::{Expr, ExprKind, Name, Operator};
+use crate::syntax::ast::{Bound, Expr, ExprKind, Name, Operator};
 
 impl Compiler<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Node {
@@ -56,6 +56,11 @@ impl Compiler<'_> {
             ExprKind::Lambda(parameters, body) => self.lambda(parameters, body, &span),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
             ExprKind::Index(items, index) => self.index(items, index, span),
+            ExprKind::OpenSlice(items, bound, written) => self.open_slice(items, *bound, written, span),
+            ExprKind::Spliced(enclosure, pieces) => self.spliced(*enclosure, pieces),
+            ExprKind::SplicedCall(callee, pieces) => self.spliced_call(callee, pieces, span),
+            ExprKind::Match(choice) => self.match_expression(choice, &span),
+            ExprKind::Try(tried, other) => attempt(self.expr(tried), other.as_ref().map(|other| self.expr(other))),
             ExprKind::Field(owner, name) => self.field(owner, name),
             ExprKind::Block(statements) => self.block(statements, false),
         }
@@ -77,10 +82,23 @@ impl Compiler<'_> {
         if let ExprKind::Binary(operator @ (Operator::Through | Operator::Until), start, end) = &index.kind {
             return slice(self.exprs([items, start, end]), *operator, [index.span.clone(), span]);
         }
-        let general = move |machine: &mut Machine, items, index| {
-            ops::index(machine, &items, index).map_err(|error| error.at(&span))
+        let counts_back = matches!(index.kind, ExprKind::Negate(_));
+        let general = move |machine: &mut Machine, items: Value, index| {
+            ops::index(machine, &items, index).map_err(|error| match items {
+                Value::Map(_) => error.at(&span),
+                _ if counts_back => error.with_corrected_line(&span).at(&span),
+                _ => error.at(&span),
+            })
         };
         Node::Code(inlined_operation!(self.expr(items), self.expr(index), ops::quick::index, Box::new(general)))
+    }
+
+    fn open_slice(&mut self, items: &Expr, bound: Bound, written: &Expr, span: Span) -> Node {
+        let (items, written) = (self.expr(items), self.expr(written));
+        Node::code(move |machine, env| {
+            let (items, written) = (items.eval(machine, env)?, written.eval(machine, env)?);
+            ops::open_slice(machine, &items, bound, &written).map_err(|error| error.at(&span))
+        })
     }
 
     fn field(&mut self, owner: &Expr, name: &Name) -> Node {
@@ -118,6 +136,15 @@ pub(super) fn variable(variable: &Variable) -> Node {
         Place::Captured(index) => Node::Captured(index),
         Place::Adjacent(index) => Node::code(move |_, env| Ok(Value::object(Closure { env: env.clone(), index }))),
     }
+}
+
+fn attempt(tried: Node, other: Option<Node>) -> Node {
+    Node::code(move |machine, env| match (machine.attempt(|machine| tried.eval(machine, env))?, &other) {
+        (Ok(value), Some(_)) => Ok(value),
+        (Err(_), Some(other)) => other.eval(machine, env),
+        (Ok(value), None) => Ok(Value::record([("value", value), ("error", Value::None)])),
+        (Err(error), None) => Ok(Value::record([("value", Value::None), ("error", error.to_string().into())])),
+    })
 }
 
 fn unary(operand: Node, span: Span, operation: fn(&mut Machine, &Value) -> Result<Value>) -> Node {

@@ -44,7 +44,8 @@ impl Compiler<'_> {
     fn function(&mut self, function: &Function) -> Compiled {
         let name = &function.name.span;
         let (signature, resolved) = (self.resolution.signatures[name].clone(), &self.resolution.bodies[name]);
-        let outer_spread = self.spread.take();
+        let row = self.row_of_function(name, &signature);
+        let (outer_spread, outer_row) = (self.spread.take(), replace(&mut self.row, row));
         let mut defaults = Vec::new();
         for parameter in &function.parameters {
             defaults.push(parameter.default.as_ref().map(|default| self.expr(default)));
@@ -66,12 +67,14 @@ impl Compiler<'_> {
             memo: function.memo,
             listing: Listing { span: function.doc.0.clone(), globals: resolved.globals.clone() },
             spread: replace(&mut self.spread, outer_spread),
+            row: replace(&mut self.row, outer_row),
         }
     }
 
     pub(super) fn lambda(&mut self, patterns: &[Pattern], body: &Expr, span: &Span) -> Node {
         let resolved = &self.resolution.bodies[span];
-        let outer_spread = self.spread.take();
+        let row = self.row_of_lambda(span);
+        let (outer_spread, outer_row) = (self.spread.take(), replace(&mut self.row, row));
         let body = self.body(self.unpackings(patterns), body);
         let compiled = Compiled {
             signature: self.resolution.signatures[span].clone(),
@@ -84,6 +87,7 @@ impl Compiler<'_> {
             memo: false,
             listing: Listing { span: span.clone(), globals: resolved.globals.clone() },
             spread: replace(&mut self.spread, outer_spread),
+            row: replace(&mut self.row, outer_row),
         };
         let group = Group { functions: Arc::new([compiled]), captures: self.captures(span) };
         if group.captures.is_empty() {
@@ -95,6 +99,15 @@ impl Compiler<'_> {
 
     /// Code that takes apart the arguments that have patterns.
     fn unpackings(&self, patterns: &[Pattern]) -> Vec<Code<()>> {
+        if let [only] = patterns
+            && only.is_open_tuple()
+        {
+            let target = self.target(only);
+            return vec![Box::new(move |machine, _| {
+                let arguments = machine.take_local(0);
+                target.bind(machine, lone_collection_or_all(arguments))
+            })];
+        }
         let mut unpackings: Vec<Code<()>> = Vec::new();
         for (slot, pattern) in patterns.iter().enumerate() {
             if !matches!(pattern, Pattern::Name(_)) {
@@ -132,6 +145,14 @@ impl Compiler<'_> {
             node: Node::running(move |machine, env| list.value(machine, env)),
             gives_a_player,
         }
+    }
+}
+
+/// What `(a, ...rest) -> e` takes apart.
+fn lone_collection_or_all(arguments: Value) -> Value {
+    match arguments.to_slice().as_deref() {
+        Some([only]) if only.is_collection() && !matches!(only, Value::Str(_) | Value::Map(_)) => only.clone(),
+        _ => arguments,
     }
 }
 

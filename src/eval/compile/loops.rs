@@ -1,4 +1,4 @@
-//! The clauses `for`, `if` and `let`, which comprehensions and the `for` statement share.
+//! The clauses `for`, `if`, `while` and `let`, which comprehensions and the `for` statement share.
 
 use std::iter::from_fn;
 
@@ -19,7 +19,18 @@ const UNCHECKED_LOOPS: usize = 3;
 
 enum Step {
     If(Condition),
+    While(Condition),
     Let(Target, Node),
+}
+
+/// What follows one round of a loop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Round {
+    Next,
+    /// All the loops end.
+    Stop,
+    /// A `while` ends this loop, and those around it go on.
+    Last,
 }
 
 /// What a `for` goes through.
@@ -31,7 +42,7 @@ enum Source {
     Enumerated(Node, Shipped),
 }
 
-/// A `for`, with the `if` and `let` clauses after it.
+/// A `for`, with the other clauses after it.
 struct Level {
     target: Target,
     source: Source,
@@ -56,6 +67,7 @@ impl Compiler<'_> {
                     continue;
                 }
                 Clause::If(condition) => Step::If(self.condition(condition)),
+                Clause::While(condition) => Step::While(self.condition(condition)),
                 Clause::Let(pattern, value) => Step::Let(self.target(pattern), self.expr(value)),
             };
             whole.levels.last_mut().map_or(&mut whole.steps, |level| &mut level.steps).push(step);
@@ -69,7 +81,7 @@ impl Compiler<'_> {
                 Source::Count(self.expr(start), *operator, self.expr(end))
             }
             ExprKind::Call(callee, arguments)
-                if matches!(pattern, Pattern::Tuple(parts, _) if parts.len() == 2)
+                if pattern.as_tuple().is_some_and(|parts| parts.len() == 2)
                     && let [only] = &arguments[..]
                     && let Some(("enumerate", function)) = self.shipped(callee, arguments, &items.span) =>
             {
@@ -89,18 +101,23 @@ impl Loop {
     /// Runs `body` for each binding of the names, until it stops.
     #[inline(always)]
     pub fn run(&self, machine: &mut Machine, env: &Env, mut body: impl FnMut(&mut Machine) -> Run<Flow>) -> Run<Flow> {
-        proceed(&self.steps, &self.levels, machine, env, &mut body)
+        proceed(&self.steps, &self.levels, machine, env, &mut body).map(|round| Flow::until(round == Round::Stop))
     }
 }
 
 /// Runs some steps and, unless one of them fails, all that is inside.
 #[inline(always)]
-fn proceed(steps: &[Step], levels: &[Level], machine: &mut Machine, env: &Env, body: &mut impl Body) -> Run<Flow> {
+fn proceed(steps: &[Step], levels: &[Level], machine: &mut Machine, env: &Env, body: &mut impl Body) -> Run<Round> {
     for step in steps {
         match step {
             Step::If(test) => {
                 if !test.holds(machine, env)? {
-                    return Ok(Flow::Next);
+                    return Ok(Round::Next);
+                }
+            }
+            Step::While(test) => {
+                if !test.holds(machine, env)? {
+                    return Ok(Round::Last);
                 }
             }
             Step::Let(target, value) => {
@@ -109,11 +126,12 @@ fn proceed(steps: &[Step], levels: &[Level], machine: &mut Machine, env: &Env, b
             }
         }
     }
-    match levels {
+    let flow = match levels {
         [] => body(machine),
         [level, inner @ ..] if inner.len() < UNCHECKED_LOOPS => level.run(inner, machine, env, body),
         [level, inner @ ..] => level.run_deeper(inner, machine, env, body),
-    }
+    };
+    Ok(if flow? == Flow::Stop { Round::Stop } else { Round::Next })
 }
 
 impl Level {
@@ -183,8 +201,10 @@ impl Level {
         for member in members {
             bind(machine, member)?;
             machine.step()?;
-            if proceed(&self.steps, inner, machine, env, body)? == Flow::Stop {
-                return Ok(Flow::Stop);
+            match proceed(&self.steps, inner, machine, env, body)? {
+                Round::Next => {}
+                Round::Stop => return Ok(Flow::Stop),
+                Round::Last => break,
             }
         }
         Ok(Flow::Next)
@@ -193,11 +213,15 @@ impl Level {
     /// The loop over a collection of any kind.
     #[inline(never)]
     fn each(&self, items: &Value, inner: &[Self], machine: &mut Machine, env: &Env, body: &mut impl Body) -> Run<Flow> {
+        let mut latest = Round::Next;
         let visit = |machine: &mut Machine, member| {
-            let flow = self.target.bind(machine, member).and_then(|()| proceed(&self.steps, inner, machine, env, body));
-            flow.map_err(|failed| machine.unpark(failed))
+            let round =
+                self.target.bind(machine, member).and_then(|()| proceed(&self.steps, inner, machine, env, body));
+            latest = round.map_err(|failed| machine.unpark(failed))?;
+            Ok(Flow::until(latest != Round::Next))
         };
         // A family takes much stack for each loop.
-        deeper(|| machine.each(items, visit)).map_err(|error| machine.park(error))
+        deeper(|| machine.each(items, visit)).map_err(|error| machine.park(error))?;
+        Ok(Flow::until(latest == Round::Stop))
     }
 }

@@ -1,6 +1,8 @@
 //! From a resolved tree to closures. Nothing here can fail: the resolver has reported every error.
 
 mod call;
+mod charge;
+mod choice;
 mod collection;
 mod ending;
 mod exchange;
@@ -11,7 +13,9 @@ mod loops;
 mod operands;
 mod operator;
 mod pattern;
+mod sequence;
 mod shortcut;
+mod splice;
 mod statement;
 mod top_level;
 
@@ -21,9 +25,10 @@ pub(super) use top_level::compile_top_level;
 
 use std::ops::Range;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::native::Natives;
+use super::profile::{Profile, Row};
 use super::resolve::Resolution;
 use crate::syntax::Span;
 
@@ -34,4 +39,9 @@ struct Compiler<'a> {
     spread: Option<Span>,
     /// For some operations, by their places: where the text ends that their function can still run after them.
     ends_after: HashMap<Range<usize>, usize>,
+    /// The places of the `|` that stand in a set literal without brackets of their own.
+    bare_unions: HashSet<Range<usize>>,
+    profile: Option<&'a Profile>,
+    /// The row of the profile that the code being compiled is known to run in.
+    row: Option<Row>,
 }

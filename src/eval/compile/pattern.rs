@@ -1,6 +1,7 @@
-//! Patterns, which take a value apart into slots.
+//! The patterns of `let`, `for` and `x ->`, which take a value apart into slots or fail.
 
 use super::Compiler;
+use super::sequence::{Sequence, is_unlisted};
 use crate::eval::node::Run;
 use crate::eval::{Error, Machine, Result};
 use crate::model::{Members, Value};
@@ -11,7 +12,9 @@ use crate::syntax::ast::Pattern;
 pub(super) enum Target {
     Ignore,
     Slot(usize),
+    /// The commonest kind of sequence: round brackets without `...`.
     Tuple(Vec<Target>, Span),
+    Sequence(Box<Sequence<Target>>),
 }
 
 impl Compiler<'_> {
@@ -19,9 +22,11 @@ impl Compiler<'_> {
         match pattern {
             Pattern::Name(name) if &*name.text == "_" => Target::Ignore,
             Pattern::Name(name) => Target::Slot(self.resolution.slots[&name.span]),
-            Pattern::Tuple(parts, span) => {
-                Target::Tuple(parts.iter().map(|part| self.target(part)).collect(), span.clone())
-            }
+            Pattern::Sequence(whole) => match pattern.as_tuple() {
+                Some(parts) => Target::Tuple(parts.iter().map(|part| self.target(part)).collect(), whole.span.clone()),
+                None => Target::Sequence(Box::new(Sequence::of(whole, |part| self.target(part)))),
+            },
+            Pattern::Literal(..) => unreachable!("only `match` has literals"),
         }
     }
 }
@@ -36,6 +41,7 @@ impl Target {
                 bind_tuple(parts, span, machine, &value)?;
                 value.discard();
             }
+            Self::Sequence(sequence) => return bind_sequence(sequence, machine, &value),
         }
         Ok(())
     }
@@ -47,6 +53,7 @@ impl Target {
             Self::Ignore => {}
             Self::Slot(slot) => machine.set_local(*slot, value.clone()),
             Self::Tuple(parts, span) => return bind_tuple(parts, span, machine, value),
+            Self::Sequence(sequence) => return bind_sequence(sequence, machine, value),
         }
         Ok(())
     }
@@ -65,11 +72,36 @@ fn bind_tuple(parts: &[Target], span: &Span, machine: &mut Machine, value: &Valu
     }
 }
 
-/// A range or a multiset as a list, if it has exactly `count` members.
+/// A range, a multiset or a family as a list, if it has exactly `count` members.
 #[cold]
 fn listed(machine: &mut Machine, value: &Value, count: usize, span: &Span) -> Result<Value> {
-    if (value.is_multiset() || matches!(value, Value::Range(_))) && machine.count(value)? == count.into() {
-        return machine.items(value).map(Value::List);
+    if is_unlisted(value) {
+        let members = machine.leading(value, count + 1).map_err(|error| error.at(span))?;
+        if members.len() == count {
+            return Ok(members.into());
+        }
     }
-    Err(Error::new(format!("this pattern needs a tuple of {count}, but got {}", value.brief())).at(span))
+    let hint =
+        (value.length().is_some_and(|length| length > count)).then(|| "`...rest` takes the other members".to_owned());
+    Err(misfit(&format!("a tuple of {count}"), value, span).hint(hint))
+}
+
+#[inline(never)]
+fn bind_sequence(sequence: &Sequence<Target>, machine: &mut Machine, value: &Value) -> Run<()> {
+    if sequence.split(machine, value, |part, machine, member| part.bind(machine, member).map(|()| true))? {
+        return Ok(());
+    }
+    Err(machine.park(misfit(&sequence.wanted(), value, &sequence.span)))
+}
+
+#[cold]
+fn misfit(wanted: &str, value: &Value, span: &Span) -> Error {
+    let hint = match value {
+        Value::Str(_) => Some("`characters(text)` is the list of a string's characters"),
+        Value::Record(_) => Some("read the fields of a record by their names, as in `r.size`"),
+        _ if value.is_collection() => Some("`match` can try several patterns in turn"),
+        _ => None,
+    };
+    let error = Error::new(format!("this pattern needs {wanted}, but got {}", value.brief()));
+    error.hint(hint.map(str::to_owned)).at(span)
 }

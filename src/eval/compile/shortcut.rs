@@ -10,6 +10,7 @@ use crate::eval::collect::{SetBuilder, push};
 use crate::eval::function::{Closure, Env};
 use crate::eval::node::{Node, Run};
 use crate::eval::ops::{Operator, quick};
+use crate::eval::profile::Row;
 use crate::eval::reduce::{Extreme, Total};
 use crate::eval::resolve::Consumer;
 use crate::eval::{Flow, Machine, Result};
@@ -21,6 +22,7 @@ use crate::syntax::ast::{Argument, Clause, Expr};
 pub(super) struct Shipped {
     function: Closure,
     places: Places,
+    row: Option<Row>,
 }
 
 impl Shipped {
@@ -28,7 +30,9 @@ impl Shipped {
     pub fn call<const N: usize>(&self, machine: &mut Machine, arguments: [Value; N]) -> Result<Value> {
         let base = machine.stack.len();
         machine.stack.extend(arguments);
-        machine.apply(&self.function, base, &[]).map_err(|failed| self.places.locate(machine.unpark(failed)))
+        let row = self.row.unwrap_or(machine.gauge.row());
+        let result = machine.charging(row, |machine| machine.apply_uncharged(&self.function, base, &[]));
+        result.map_err(|failed| self.places.locate(machine.unpark(failed)))
     }
 }
 
@@ -38,8 +42,8 @@ impl<'a> Compiler<'a> {
         let (cell, known) = (self.resolution.shipped(callee)?, self.resolution.calls.get(span)?);
         let function = cell.value.get()?.downcast::<Closure>()?.clone();
         let is_positional = arguments.iter().all(|argument| argument.name.is_none());
-        is_positional
-            .then(|| (cell.definition.text(), Shipped { function, places: Places::of(known, arguments, span) }))
+        let (row, places) = (self.row_of_known_call(&function, span), Places::of(known, arguments, span));
+        is_positional.then(|| (cell.definition.text(), Shipped { function, places, row }))
     }
 
     pub(super) fn shortcut(&mut self, callee: &Expr, arguments: &[Argument], span: &Span) -> Option<Node> {

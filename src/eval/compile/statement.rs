@@ -47,7 +47,7 @@ impl Compiler<'_> {
                     clauses.run(machine, env, |machine| body.run(machine, env).map(|_| Flow::Next)).map(drop)
                 })
             }
-            Statement::Assert { condition, message } => self.assertion(condition, message.as_ref()),
+            Statement::Assert { condition, message, .. } => self.assertion(condition, message.as_ref()),
             Statement::Expr(expr) => {
                 let (value, span) = (self.expr(expr), expr.span.clone());
                 code(move |machine, env| {
@@ -55,7 +55,7 @@ impl Compiler<'_> {
                     if shows { machine.show(value).map_err(|error| error.at(&span)) } else { Ok(()) }
                 })
             }
-            Statement::Use { .. } | Statement::Test { .. } => unreachable!("the resolver refuses these in a block"),
+            Statement::Use(_) | Statement::Test { .. } => unreachable!("the resolver refuses these in a block"),
         }
     }
 

@@ -6,18 +6,28 @@ use crate::eval::module::{Role, Step};
 use crate::eval::native::Natives;
 use crate::eval::node::Node;
 use crate::eval::origin::Cell;
+use crate::eval::profile::{Part, Profile, Row};
 use crate::eval::resolve::ResolvedStatement;
 use crate::eval::scope::Definition;
 use crate::model::Value;
 use crate::syntax::Span;
-use crate::syntax::ast::{Clause, Function, Statement};
+use crate::syntax::ast::{Clause, Function, Import, Statement};
 
 /// Compiles a statement in which the resolver found no error.
-pub fn compile_top_level(statement: &Statement, resolved: ResolvedStatement, natives: &Natives) -> Step {
+pub fn compile_top_level(
+    statement: &Statement,
+    resolved: ResolvedStatement,
+    natives: &Natives,
+    profile: Option<&Profile>,
+) -> Step {
     let ResolvedStatement { origin, defines, slots, resolution } = resolved;
-    let (role, code) = Compiler { resolution: &resolution, natives, spread: None, ends_after: Default::default() }
-        .top_level(statement, &defines);
-    Step { role, origin, defines, span: place_of(statement).clone(), code, slots }
+    let (ends_after, bare_unions) = Default::default();
+    let mut compiler =
+        Compiler { resolution: &resolution, natives, spread: None, ends_after, bare_unions, profile, row: None };
+    let whole = statement.span();
+    let row = profile.map_or(Row::IDLE, |profile| profile.row(Part::Statement, &whole));
+    let (role, code) = compiler.top_level(statement, &defines);
+    Step { role, origin, defines, span: place_of(statement).clone(), whole, row, code, slots }
 }
 
 fn place_of(statement: &Statement) -> &Span {
@@ -26,9 +36,9 @@ fn place_of(statement: &Statement) -> &Span {
             &expr.span
         }
         Statement::Functions(functions) => &functions[0].name.span,
-        Statement::Use { library: name, .. } | Statement::Test { name, .. } => &name.span,
+        Statement::Use(Import { library: name, .. }) | Statement::Test { name, .. } => &name.span,
         Statement::For { clauses, .. } => match &clauses[0] {
-            Clause::For(_, expr) | Clause::If(expr) | Clause::Let(_, expr) => &expr.span,
+            Clause::For(_, expr) | Clause::If(expr) | Clause::While(expr) | Clause::Let(_, expr) => &expr.span,
         },
     }
 }
@@ -45,11 +55,14 @@ impl Compiler<'_> {
                 self.define_functions(functions, defines);
                 (Role::Definition, Node::Constant(Value::None))
             }
-            Statement::Use { library, .. } => {
+            Statement::Use(Import { library, is_public, .. }) => {
                 let module = self.resolution.libraries[&library.span].clone();
-                (Role::Import, Node::code(move |machine, _| module.define(machine).map(Value::from)))
+                (
+                    Role::Import { is_public: *is_public },
+                    Node::code(move |machine, _| module.define(machine).map(Value::from)),
+                )
             }
-            Statement::Test { name, body } => (Role::Test(name.clone()), self.block(body, false)),
+            Statement::Test { name, body, .. } => (Role::Test(name.clone()), self.block(body, false)),
             Statement::Expr(expr) => (Role::Shown, self.expr(expr)),
             Statement::For { .. } | Statement::Assert { .. } => {
                 let effect = self.statement(statement, false);

@@ -35,8 +35,8 @@ pub fn orderings(mut members: Vec<Value>) -> Value {
     family(Indexed(Orderings(members)))
 }
 
-/// A family whose members are runs of indices into sorted pools.
-trait Odometer: Send + Sync + 'static {
+/// A family whose members are told by runs of small numbers, such as indices into sorted pools.
+pub(super) trait Odometer: Send + Sync + 'static {
     fn recipe(&self) -> Value;
 
     fn size(&self, machine: &mut Machine) -> Result<BigUint>;
@@ -45,9 +45,14 @@ trait Odometer: Send + Sync + 'static {
     fn unrank(&self, machine: &mut Machine, index: BigUint) -> Result<Vec<usize>>;
     fn advance(&self, places: &mut Vec<usize>) -> bool;
     fn member(&self, places: &[usize]) -> Value;
+
+    /// Whether the size and a start at any index take only a moment.
+    fn is_quick(&self) -> bool {
+        true
+    }
 }
 
-struct Indexed<T>(T);
+pub(super) struct Indexed<T>(pub T);
 
 impl<T: Odometer> Family for Indexed<T> {
     fn recipe(&self) -> Value {
@@ -63,7 +68,7 @@ impl<T: Odometer> Family for Indexed<T> {
     }
 
     fn is_indexed(&self) -> bool {
-        true
+        self.0.is_quick()
     }
 
     fn walk_from(&self, machine: &mut Machine, start: &BigUint, visit: &mut Visit<'_>) -> Result<Flow> {

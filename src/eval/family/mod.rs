@@ -1,6 +1,9 @@
 //! Families: lazy collections in a fixed order, which can be walked again.
 
 pub mod indexed;
+mod iterated;
+mod partitions;
+mod remainder;
 
 use std::any::Any;
 use std::fmt;
@@ -9,8 +12,15 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+pub use iterated::iterated;
+pub use partitions::{compositions, integer_partitions};
+pub use remainder::without_first;
+
 use super::{Flow, Machine, Result};
 use crate::model::{Object, Value};
+
+/// A longer range is treated as a family: what is made from it stays lazy.
+const LONG_RANGE: u32 = 1 << 20;
 
 pub type Visit<'a> = dyn FnMut(&mut Machine, Value) -> Result<Flow> + 'a;
 
@@ -28,6 +38,11 @@ pub trait Family: Any + Send + Sync {
 
     /// Whether [`Self::count`] and the start of [`Self::walk_from`] cost next to nothing.
     fn is_indexed(&self) -> bool {
+        false
+    }
+
+    /// Whether it is known that only the visitor or a limit can end a walk.
+    fn is_endless(&self) -> bool {
         false
     }
 
@@ -66,6 +81,7 @@ struct Lazy {
     family: Arc<dyn Family>,
     /// The limit on each walk or count.
     timeout: Option<Duration>,
+    is_endless: bool,
 }
 
 impl Object for Lazy {
@@ -83,19 +99,28 @@ impl Object for Lazy {
 }
 
 pub fn family(family: impl Family) -> Value {
-    Value::object(Lazy { family: Arc::new(family), timeout: None })
+    Value::object(Lazy { is_endless: family.is_endless(), family: Arc::new(family), timeout: None })
 }
 
 /// A family with a time limit on each walk or count. Any other value stays as it is.
 pub fn with_timeout(value: Value, timeout: Option<Duration>) -> Value {
     match value.downcast::<Lazy>() {
-        Some(lazy) if timeout.is_some() => Value::object(Lazy { family: lazy.family.clone(), timeout }),
+        Some(lazy) if timeout.is_some() => Value::object(Lazy { family: lazy.family.clone(), timeout, ..*lazy }),
         _ => value,
     }
 }
 
 pub fn timeout_of(value: &Value) -> Option<Duration> {
     value.downcast::<Lazy>()?.timeout
+}
+
+pub fn is_endless(value: &Value) -> bool {
+    value.downcast::<Lazy>().is_some_and(|lazy| lazy.is_endless)
+}
+
+/// Whether what is made from this collection should be a family, and not a list.
+pub fn stays_lazy(value: &Value) -> bool {
+    as_family(value).is_some() || matches!(value, Value::Range(range) if range.size() > LONG_RANGE.into())
 }
 
 pub fn as_family(value: &Value) -> Option<&dyn Family> {

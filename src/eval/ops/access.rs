@@ -1,12 +1,17 @@
 //! Indexing, slicing and fields.
 
-use num_bigint::BigUint;
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
 
 use crate::eval::answer::Answered;
 use crate::eval::collect::{check_size, push};
 use crate::eval::convert::{describe, expected};
+use crate::eval::family::without_first;
 use crate::eval::{Error, Flow, Machine, Result, nearest};
 use crate::model::{Range, Value};
+use crate::syntax::ast::Bound;
+use crate::syntax::habits::NO_NEGATIVE_INDEX;
 
 pub fn index(machine: &mut Machine, items: &Value, index: Value) -> Result<Value> {
     if let Some(found) = super::quick::index(items, &index) {
@@ -39,11 +44,45 @@ pub fn index(machine: &mut Machine, items: &Value, index: Value) -> Result<Value
 fn out_of_range(machine: &mut Machine, items: &Value, index: &Value) -> Result<Value> {
     let size = machine.known_count(items)?.map_or(String::new(), |count| format!(" of length {}", count.brief()));
     let is_negative = index.is_integer() && *index < Value::Int(0);
-    let hint = if is_negative { "the last member is `xs[count(xs) - 1]`" } else { "indices start at 0" };
+    let hint = match index {
+        _ if is_negative => NO_NEGATIVE_INDEX,
+        Value::Range(_) => "indices start at 0; `take(xs, n)` and `drop(xs, n)` allow for a short collection",
+        _ => "indices start at 0",
+    };
     Err(Error::new(format!("index {} is out of range for {}{size}", index.brief(), items.kind())).advise(hint))
 }
 
+/// `items[i..]`, `items[..i]` or `items[..<i]`.
+pub fn open_slice(machine: &mut Machine, items: &Value, bound: Bound, written: &Value) -> Result<Value> {
+    if !items.is_collection() || matches!(items, Value::Map(_)) {
+        return Err(expected("a list, a tuple, a string or a family to slice", items));
+    }
+    let place = written.to_bigint().ok_or_else(|| expected("an integer for the bound of a slice", written))?;
+    let Ok(edge) = BigUint::try_from(&place + u8::from(bound == Bound::Through)) else {
+        return out_of_range(machine, items, written);
+    };
+    if bound != Bound::From {
+        let range = Range { start: BigInt::ZERO, end: place, inclusive: bound == Bound::Through };
+        return index(machine, items, Value::Range(Arc::new(range)));
+    }
+    let start = usize::try_from(&edge).unwrap_or(usize::MAX);
+    match (items, items.length()) {
+        (Value::Str(text), _) => {
+            machine.meter.spend(text.len() / 64)?;
+            Ok(text.char_indices().nth(start).map_or("", |(byte, _)| &text[byte..]).into())
+        }
+        (_, Some(length)) => Ok(items.part(start.min(length)..length, items.is_tuple())),
+        (_, None) => without_first(machine, items, edge),
+    }
+}
+
 fn slice(machine: &mut Machine, items: &Value, range: &Range) -> Result<Option<Value>> {
+    if let (Some(length), Ok(start), Ok(stop)) =
+        (items.length(), usize::try_from(&range.start), range.stop().try_into())
+        && start < stop
+    {
+        return Ok((stop <= length).then(|| items.part(start..stop, items.is_tuple())));
+    }
     let wanted = check_size(machine, &range.size().into())?;
     let mut members = Vec::new();
     if wanted > 0

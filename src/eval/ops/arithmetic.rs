@@ -51,6 +51,8 @@ fn on_machine_integers(operator: Operator, a: i64, b: i64) -> Option<i64> {
         Operator::Divide => a.checked_div(b).filter(|quotient| quotient * b == a),
         Operator::FloorDivide => a.checked_div(b).map(|_| Integer::div_floor(&a, &b)),
         Operator::Remainder => a.checked_rem(b).map(|_| a.mod_floor(&b)),
+        Operator::Union => Some(a | b),
+        Operator::Intersect => Some(a & b),
         _ => None,
     }
 }
@@ -60,6 +62,8 @@ fn on_integers(operator: Operator, a: &BigInt, b: &BigInt) -> BigInt {
         Operator::Add => a + b,
         Operator::Subtract => a - b,
         Operator::Multiply => big::product(a, b),
+        Operator::Union => a | b,
+        Operator::Intersect => a & b,
         Operator::FloorDivide => big::divide_floor(a, b).0,
         _ => big::divide_floor(a, b).1,
     }

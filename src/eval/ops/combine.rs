@@ -22,6 +22,7 @@ pub fn binary(machine: &mut Machine, operator: Operator, a: &Value, b: &Value) -
         {
             arithmetic(machine, operator, a, b)
         }
+        (Union | Intersect, ..) if a.is_integer() && b.is_integer() => arithmetic(machine, operator, a, b),
         (Add | Subtract | Remainder, ..) if a.is_tuple() && b.is_tuple() => {
             if a.length() != b.length() {
                 return Err(Error::new(format!("these tuples differ in length: {} and {}", a.brief(), b.brief())));
@@ -213,6 +214,9 @@ fn mismatch(operator: Operator, a: &Value, b: &Value) -> Error {
         (Multiply, ..) if is_list(a) => Some("repeat with `[x for _ in 1..n]`"),
         (Multiply, ..) if a.is_tuple() && b.is_tuple() => Some("the scalar product is `dot(a, b)`"),
         (Union | Intersect, Value::False | Value::True, _) => Some("combine conditions with `and` and `or`"),
+        (Union | Intersect, ..) if a.is_number() && b.is_number() => Some("only integers have bits to combine"),
+        (Union, ..) if a.is_set() && !b.is_collection() => Some("add one member with `s | {x}`"),
+        (Union, Value::Record(_), _) => Some("a changed copy of a record is `(...record, name: value)`"),
         (Union | Intersect | Subtract, ..) if a.is_collection() && b.is_collection() => {
             Some("make both sides sets with `set(xs)`")
         }

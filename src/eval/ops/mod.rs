@@ -7,10 +7,11 @@ mod comparison;
 mod edit;
 pub mod quick;
 mod quick_sequence;
+pub mod splice;
 mod text;
 
 pub use crate::syntax::ast::Operator;
-pub use access::{field, field_names, index};
+pub use access::{field, field_names, index, open_slice};
 pub use arithmetic::{binomial, check_bits, factorial};
 pub use combine::{binary, negate};
 pub use comparison::compare;

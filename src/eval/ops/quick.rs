@@ -65,12 +65,18 @@ pub fn power(a: &Value, b: &Value) -> Option<Value> {
 
 #[inline(always)]
 pub fn union(a: &Value, b: &Value) -> Option<Value> {
-    masks(a, b).and_then(|(a, b)| a.union(b)).map(Value::from)
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Some(Value::Int(a | b)),
+        _ => masks(a, b).and_then(|(a, b)| a.union(b)).map(Value::from),
+    }
 }
 
 #[inline(always)]
 pub fn intersection(a: &Value, b: &Value) -> Option<Value> {
-    masks(a, b).map(|(a, b)| a.intersection(b).into())
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Some(Value::Int(a & b)),
+        _ => masks(a, b).map(|(a, b)| a.intersection(b).into()),
+    }
 }
 
 #[inline(always)]

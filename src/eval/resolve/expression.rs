@@ -16,7 +16,8 @@ impl Resolver<'_> {
             ExprKind::Binary(_, left, right)
             | ExprKind::And(left, right)
             | ExprKind::Or(left, right)
-            | ExprKind::Index(left, right) => self.exprs([&**left, right]),
+            | ExprKind::Index(left, right)
+            | ExprKind::OpenSlice(left, _, right) => self.exprs([&**left, right]),
             ExprKind::If(condition, yes, no) => self.exprs([&**condition, yes, no]),
             ExprKind::Text(items) | ExprKind::Tuple(items) => self.exprs(items),
             ExprKind::Record(fields) => self.exprs(fields.iter().map(|(_, value)| value)),
@@ -29,6 +30,16 @@ impl Resolver<'_> {
             ExprKind::Comprehension(_, item, clauses) => self.comprehension(item, clauses),
             ExprKind::Lambda(patterns, body) => self.lambda(patterns, body, span),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+            ExprKind::Spliced(_, pieces) => self.exprs(pieces.iter().map(|piece| &piece.value)),
+            ExprKind::SplicedCall(callee, pieces) => {
+                self.expr(callee);
+                self.exprs(pieces.iter().map(|piece| &piece.value));
+            }
+            ExprKind::Match(choice) => self.choice(choice, span),
+            ExprKind::Try(tried, other) => {
+                self.expr(tried);
+                self.exprs(other.as_deref());
+            }
             ExprKind::Field(owner, name) => self.field(owner, name),
             ExprKind::Block(statements) => self.block(statements),
         }
@@ -63,11 +74,12 @@ impl Resolver<'_> {
     pub(super) fn clauses(&mut self, clauses: &[Clause]) {
         for clause in clauses {
             match clause {
-                Clause::For(pattern, value) | Clause::Let(pattern, value) => {
-                    self.expr(value);
+                Clause::For(pattern, items) => {
+                    self.expr(items);
                     self.pattern(pattern);
                 }
-                Clause::If(condition) => self.expr(condition),
+                Clause::Let(pattern, value) => self.binding(pattern, value),
+                Clause::If(condition) | Clause::While(condition) => self.expr(condition),
             }
         }
     }

@@ -1,6 +1,10 @@
 //! The variables in scope: the slots of each enclosing function, and what it captures from those around it.
 
 use std::mem;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::{Place, Variable};
 use crate::syntax::ast::Name;
@@ -9,6 +13,8 @@ use crate::syntax::ast::Name;
 struct Frame {
     /// The name of each slot in use.
     locals: Vec<Name>,
+    /// The slots of each of those names, innermost last.
+    by_name: HashMap<Arc<str>, SmallVec<[usize; 1]>>,
     /// The most slots ever in use.
     slots: usize,
     /// The functions of the group, which share the captures.
@@ -38,13 +44,18 @@ impl Frames {
     /// Gives a name the next free slot.
     pub fn declare(&mut self, name: Name) -> usize {
         let frame = &mut self.current;
+        frame.note_name(&name, frame.locals.len());
         frame.locals.push(name);
         frame.slots = frame.slots.max(frame.locals.len());
         frame.locals.len() - 1
     }
 
+    /// Gives a name to a slot that has none, or takes it away again with `_`.
     pub fn rename(&mut self, slot: usize, name: Name) {
-        self.current.locals[slot] = name;
+        let frame = &mut self.current;
+        frame.note_name(&name, slot);
+        let old = mem::replace(&mut frame.locals[slot], name);
+        frame.forget_name(&old);
     }
 
     pub fn slots_in_use(&self) -> usize {
@@ -53,7 +64,9 @@ impl Frames {
 
     /// Ends the scope of the names from this slot on.
     pub fn free_from(&mut self, slot: usize) {
-        self.current.locals.truncate(slot);
+        for name in self.current.locals.split_off(slot) {
+            self.current.forget_name(&name);
+        }
     }
 
     /// The size that the frame needs.
@@ -63,7 +76,7 @@ impl Frames {
 
     /// Frees all the slots, for the next function of the group.
     pub fn reset_slots(&mut self) {
-        self.current.locals.clear();
+        self.free_from(0);
         self.current.slots = 0;
     }
 
@@ -82,8 +95,20 @@ impl Frames {
 }
 
 impl Frame {
+    fn note_name(&mut self, name: &Name, slot: usize) {
+        if &*name.text != "_" {
+            self.by_name.entry(name.text.clone()).or_default().push(slot);
+        }
+    }
+
+    fn forget_name(&mut self, name: &Name) {
+        if let Some(slots) = self.by_name.get_mut(&name.text) {
+            slots.pop();
+        }
+    }
+
     fn find(&mut self, name: &str, enclosing: &mut [Self]) -> Option<Variable> {
-        if let Some(slot) = self.locals.iter().rposition(|local| &*local.text == name) {
+        if let Some(&slot) = self.by_name.get(name).and_then(|slots| slots.last()) {
             return Some(Variable { definition: self.locals[slot].clone(), place: Place::Local(slot) });
         }
         if let Some(index) = self.adjacent.iter().position(|function| &*function.text == name) {

@@ -42,7 +42,7 @@ impl Resolver<'_> {
     fn function(&mut self, function: &Function) {
         self.parameters(&function.parameters);
         match &function.body {
-            Some(body) => self.expr(body),
+            Some(body) => self.function_body(body),
             None => self.builtin(&function.name),
         }
     }
@@ -50,7 +50,7 @@ impl Resolver<'_> {
     /// All parameters have their slots first, but a default sees only those before it.
     fn parameters(&mut self, parameters: &[ast::Parameter]) {
         for parameter in parameters {
-            self.frames.declare(Name { text: "_".into(), span: parameter.name.span.clone() });
+            self.frames.declare(Name::blank(&parameter.name.span));
         }
         for (slot, parameter) in parameters.iter().enumerate() {
             self.exprs(&parameter.default);
@@ -74,7 +74,7 @@ impl Resolver<'_> {
         self.capturing(span, Vec::new(), |resolver| {
             resolver.body(span, |resolver| {
                 resolver.lambda_parameters(patterns);
-                resolver.expr(body);
+                resolver.function_body(body);
             });
         });
     }
@@ -106,5 +106,6 @@ fn signature(function: &Function) -> Arc<Signature> {
 
 fn lambda_signature(patterns: &[Pattern]) -> Arc<Signature> {
     let parameter = |pattern: &Pattern| Parameter { name: pattern.span().text().into(), default: None };
-    Arc::new(Signature { name: None, parameters: patterns.iter().map(parameter).collect(), rest: None })
+    let rest = matches!(patterns, [only] if only.is_open_tuple()).then_some(0);
+    Arc::new(Signature { name: None, parameters: patterns.iter().map(parameter).collect(), rest })
 }

@@ -5,30 +5,36 @@
 //! order of captures and globals in a function's recipe, by which state folders know the function again.
 
 mod call;
+mod choice;
 mod diagnostics;
 mod expression;
 mod frames;
 mod function;
+mod import;
 mod names;
+mod reach;
 mod resolution;
 mod statement;
 #[cfg(test)]
 mod tests;
+mod unused;
 
 pub(super) use diagnostics::Diagnostics;
 pub(super) use resolution::{Consumer, KnownCall, Place, Reference, Resolution, ResolvedStatement, Variable};
 
-use super::module::Loader;
+use super::loader::Loader;
 use super::origin::{Cell, Origin};
 use super::scope::Scope;
 use crate::syntax::ast::Statement;
 use frames::Frames;
+use unused::Lets;
 
 struct Resolver<'a> {
     scope: &'a Scope,
     loader: &'a mut Loader,
     diagnostics: &'a mut Diagnostics,
     frames: Frames,
+    lets: Lets,
     /// The user's top-level names that the statement has used so far.
     globals: Vec<Cell>,
     resolution: Resolution,
@@ -46,10 +52,12 @@ pub(super) fn resolve(
         loader,
         diagnostics,
         frames: Frames::default(),
+        lets: Lets::default(),
         globals: Vec::new(),
         resolution: Resolution::default(),
     };
     resolver.top_level(statement);
+    resolver.warn_of_unused_lets();
     let origin = Origin::mentioning(statement.extent(), &resolver.globals);
     let defines = resolver.definitions(statement, &origin);
     ResolvedStatement { origin, defines, slots: resolver.frames.slots(), resolution: resolver.resolution }

@@ -1,10 +1,12 @@
 //! Declaring names, and linking each use to its definition.
 
+use std::sync::Arc;
+
 use super::{Reference, Resolver};
+use crate::eval::Error;
 use crate::eval::module::Module;
 use crate::eval::origin::Cell;
-use crate::eval::scope::Binding;
-use crate::eval::{Error, nearest};
+use crate::eval::scope::{Binding, Imported};
 use crate::model::Player;
 use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind, Name, Pattern};
@@ -30,64 +32,68 @@ impl Resolver<'_> {
 
     pub(super) fn name(&mut self, name: &str, span: &Span) {
         if let Some(variable) = self.frames.find(name) {
+            self.lets.note_use(&variable.definition);
             return self.resolution.references.insert(span, Reference::Variable(variable));
         }
+        if self.diagnostics.is_excused(name) {
+            return;
+        }
         match self.scope.get(name) {
-            Some(Binding::Value { cell, .. }) => self.global(cell, span),
-            Some(Binding::Library(_)) => {
-                let error = Error::new(format!("`{name}` is a library, not a value"));
-                self.diagnostics.report(error.hint(format!("write `{name}.NAME`")).at(span));
-            }
+            Some(Binding::Value { cell, import, .. }) => self.global(cell, import.as_deref(), span),
+            Some(Binding::Library(_)) => self.not_a_value(span),
             Some(Binding::Private(_)) | None => match Player::named(name) {
                 Some(player) => self.resolution.references.insert(span, Reference::Player(player)),
-                None => self.missing(name, span),
+                None => self.missing(span),
             },
         }
     }
 
-    fn global(&mut self, cell: &Cell, span: &Span) {
+    fn global(&mut self, cell: &Cell, import: Option<&Imported>, span: &Span) {
+        if let Some(import) = import {
+            self.warn_of_a_rival(cell, import, span);
+        }
         if !cell.is_shipped() {
             self.globals.push(cell.clone());
         }
         self.resolution.references.insert(span, Reference::Global(cell.clone()));
     }
 
-    fn missing(&mut self, name: &str, span: &Span) {
+    fn missing(&mut self, span: &Span) {
         if self.diagnostics.has_failed_import {
             return;
         }
         let error = if self.diagnostics.wants_suggestions() {
-            self.scope.missing(name, &self.frames.names().collect::<Vec<_>>())
+            self.scope.missing(span, &self.frames.names().collect::<Vec<_>>())
         } else {
-            self.scope.missing_without_suggestion(name)
+            self.scope.missing_without_suggestion(span)
         };
         self.diagnostics.report(error.at(span));
     }
 
     /// `owner.name`, which is a member if `owner` names a library. A value's fields are known only in the run.
     pub(super) fn field(&mut self, owner: &Expr, name: &Name) {
-        if let ExprKind::Name(alias) = &owner.kind
-            && let Some(Binding::Library(library)) = self.scope.get(alias)
-            && self.frames.find(alias).is_none()
-        {
-            self.member(library, name);
-        } else {
-            self.expr(owner);
+        let Some(library) = self.library_named(owner) else { return self.expr(owner) };
+        match self.export(&library, &library.exports(), name) {
+            Some(Binding::Value { cell, import, .. }) => self.global(&cell, import.as_deref(), &name.span),
+            Some(Binding::Library(_)) => self.not_a_value(&owner.span.to(&name.span)),
+            Some(Binding::Private(_)) | None => {}
         }
     }
 
-    fn member(&mut self, library: &Module, member: &Name) {
-        let exports = library.exports();
-        let complaint = match exports.iter().rfind(|(export, _)| *export == member.text) {
-            Some((_, Binding::Value { cell, .. })) => return self.global(cell, &member.span),
-            Some(_) => "is private to",
-            None => "is not defined in",
+    /// The library behind an alias, or behind an alias that another library passes on.
+    fn library_named(&mut self, expr: &Expr) -> Option<Arc<Module>> {
+        let binding = match &expr.kind {
+            ExprKind::Name(alias) if self.frames.find(alias).is_none() => self.scope.get(alias)?.clone(),
+            ExprKind::Field(owner, alias) => {
+                self.library_named(owner)?.exports().into_iter().rfind(|(name, _)| *name == alias.text)?.1
+            }
+            _ => return None,
         };
-        let mut error = Error::new(format!("`{}` {complaint} {}", member.text, library.source.name));
-        if self.diagnostics.wants_suggestions() {
-            let public = exports.iter().map(|(export, _)| &**export).filter(|export| !export.starts_with('_'));
-            error = error.hint(nearest(&member.text, public));
-        }
-        self.diagnostics.report(error.at(&member.span));
+        if let Binding::Library(library) = binding { Some(library) } else { None }
+    }
+
+    fn not_a_value(&mut self, library: &Span) {
+        let error = Error::new(format!("`{}` is a library, not a value", library.text()));
+        self.diagnostics.report(error.hint(format!("write `{}.NAME`", library.text())).at(library));
     }
 }

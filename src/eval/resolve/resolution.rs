@@ -27,7 +27,7 @@ pub struct ResolvedStatement {
 pub struct Resolution {
     /// For each use of a name. `library.member` is listed under the member.
     pub references: Table<Reference>,
-    /// For each name that a pattern binds, and each function in a block.
+    /// For each name that a pattern binds, each function in a block, and the first column of each `match`.
     pub slots: Table<usize>,
     /// For each function and lambda.
     pub signatures: Table<Arc<Signature>>,

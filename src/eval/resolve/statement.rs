@@ -14,10 +14,7 @@ impl Resolver<'_> {
     pub(super) fn top_level(&mut self, statement: &Statement) {
         match statement {
             Statement::Functions(functions) => self.group(functions),
-            Statement::Use { library, is_path, alias, .. } => match self.loader.import(library, *is_path) {
-                Ok(module) => self.resolution.libraries.insert(&library.span, module),
-                Err(error) => self.failed_import(error, library, alias.as_ref()),
-            },
+            Statement::Use(import) => self.import(import),
             Statement::Test { body, .. } => self.block(body),
             Statement::Let { .. } | Statement::For { .. } | Statement::Assert { .. } | Statement::Expr(_) => {
                 self.statement(statement);
@@ -35,10 +32,7 @@ impl Resolver<'_> {
 
     fn statement(&mut self, statement: &Statement) {
         match statement {
-            Statement::Let { pattern, value, .. } => {
-                self.expr(value);
-                self.pattern(pattern);
-            }
+            Statement::Let { pattern, value, .. } => self.binding(pattern, value),
             Statement::Functions(functions) => {
                 self.group(functions);
                 for function in functions {
@@ -49,35 +43,26 @@ impl Resolver<'_> {
                 resolver.clauses(clauses);
                 resolver.block(body);
             }),
-            Statement::Assert { condition, message } => {
+            Statement::Assert { condition, message, .. } => {
                 self.expr(condition);
                 self.exprs(message);
             }
             Statement::Expr(expr) => self.expr(expr),
-            Statement::Use { library, alias, .. } => {
-                self.failed_import(Error::new("`use` belongs at the top level of a file"), library, alias.as_ref());
+            Statement::Use(import) => {
+                self.failed_import(Error::new("`use` belongs at the top level of a file"), import)
             }
-            Statement::Test { name, body } => {
+            Statement::Test { name, body, .. } => {
                 self.diagnostics.report(Error::new("`test` belongs at the top level of a file").at(&name.span));
                 self.block(body);
             }
         }
     }
 
-    /// Reports a `use`, and keeps the names that it would have given from being reported too.
-    fn failed_import(&mut self, error: Error, library: &Name, alias: Option<&Name>) {
-        self.diagnostics.report(error.at(&library.span));
-        match alias {
-            Some(alias) => self.declare(alias),
-            None => self.diagnostics.has_failed_import = true,
-        }
-    }
-
     /// What a top-level statement defines, once it is resolved.
-    pub(super) fn definitions(&self, statement: &Statement, origin: &Arc<Origin>) -> Vec<Definition> {
+    pub(super) fn definitions(&mut self, statement: &Statement, origin: &Arc<Origin>) -> Vec<Definition> {
         let define = |name: &Name, signature: Option<Arc<Signature>>, doc: &Doc| {
             let cell = Global::declared(&name.span, signature, origin);
-            (name.text.clone(), Binding::Value { cell, doc: doc.clone() })
+            (name.text.clone(), Binding::own(cell, doc.clone()))
         };
         let define_function = |Function { name, doc, .. }: &Function| {
             define(name, Some(self.resolution.signatures[&name.span].clone()), doc)
@@ -87,15 +72,7 @@ impl Resolver<'_> {
                 pattern.names().into_iter().map(|name| define(name, None, doc)).collect()
             }
             Statement::Functions(functions) => functions.iter().map(define_function).collect(),
-            Statement::Use { library, alias, span, .. } => {
-                match (self.resolution.libraries.get(&library.span), alias) {
-                    (Some(module), Some(alias)) => vec![(alias.text.clone(), Binding::Library(module.clone()))],
-                    (Some(module), None) => module.exports(),
-                    // As a plain value, the alias of a library that failed has whatever member is asked of it.
-                    (None, Some(alias)) => vec![define(alias, None, &Doc(span.clone()))],
-                    (None, None) => Vec::new(),
-                }
-            }
+            Statement::Use(import) => self.imported(import, origin),
             Statement::For { .. } | Statement::Assert { .. } | Statement::Test { .. } | Statement::Expr(_) => {
                 Vec::new()
             }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{Diagnostics, Place, Reference, ResolvedStatement, Variable, resolve};
 use crate::eval::Error;
-use crate::eval::module::Loader;
+use crate::eval::loader::Loader;
 use crate::eval::native::Natives;
 use crate::eval::scope::Scope;
 use crate::syntax::{Source, Span, parse};
@@ -12,7 +12,7 @@ fn loader() -> Loader {
 }
 
 fn check(text: &str) -> Vec<Error> {
-    loader().check(Arc::new(Source::new("test", text)), Scope::default())
+    loader().review(Arc::new(Source::new("test", text)), Scope::default())
 }
 
 /// The text that each error points at.

@@ -1,8 +1,10 @@
 //! Small changes to a long sequence, kept beside it so that each costs O(log n) and not a copy of the whole.
 //!
 //! The changes are in a persistent tree, which is updated in place where it is not shared. They are merged with the
-//! sequence once, when something first needs all its members in a row.
+//! sequence once, when something first needs all its members in a row. A slice is a change too: it moves the two
+//! ends, and needs no merging.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -29,7 +31,7 @@ pub struct Edits {
     keys: Keys,
     /// The new value of each key, or `None` for a key that is gone. A place counts from the start of `base`.
     changes: OrdMap<Value, Option<Value>>,
-    /// The place of the first member, which is negative once some have been put in front.
+    /// The place of the first member, which is negative once some have been put in front, and positive in a slice.
     first_place: i64,
     /// The number of keys.
     count: usize,
@@ -141,6 +143,40 @@ impl Edits {
         self.replace(0, member);
     }
 
+    /// Keeps only some places of a list.
+    pub(super) fn keep(&mut self, places: Range<usize>) {
+        let is_data = |edits: &Self, index: usize| edits.get(&index.into()).is_none_or(Value::is_data);
+        let mut dropped = (0..places.start).chain(places.end..self.count);
+        if !self.summary.is_data && !dropped.all(|index| is_data(self, index)) {
+            self.summary.is_data = places.clone().all(|index| is_data(self, index));
+        }
+        self.first_place += places.start as i64;
+        self.count = places.len();
+        while let Some(place) = self.changed_place_outside() {
+            checkpoint(16);
+            self.changes.remove(&place);
+        }
+    }
+
+    fn changed_place_outside(&self) -> Option<Value> {
+        let inside = Value::Int(self.first_place)..Value::Int(self.first_place + self.count as i64);
+        let ends = [self.changes.get_min()?, self.changes.get_max()?];
+        ends.into_iter().map(|(place, _)| place).find(|place| !inside.contains(place)).cloned()
+    }
+
+    /// How many values it keeps in memory.
+    pub(super) fn held(&self) -> usize {
+        self.base.len() + self.changes.len()
+    }
+
+    /// All the members in a row.
+    pub(super) fn members(&self) -> &[Value] {
+        if self.keys == Keys::Places && self.changes.is_empty() && self.count > 0 {
+            return &self.base[self.first_place as usize..][..self.count];
+        }
+        self.merged()
+    }
+
     #[cold]
     pub(super) fn merged(&self) -> &Seq {
         self.merged.get_or_init(|| {
@@ -156,8 +192,9 @@ impl Edits {
     }
 
     fn merge_by_place(&self, members: &mut Vec<Value>) {
-        members.resize(self.first_place.unsigned_abs() as usize, Value::None);
-        members.extend_from_slice(&self.base);
+        let (in_front, skipped) = ((-self.first_place).max(0) as usize, self.first_place.max(0) as usize);
+        members.resize(in_front.min(self.count), Value::None);
+        members.extend(self.base.iter().skip(skipped).take(self.count - members.len()).cloned());
         members.resize(self.count, Value::None);
         for (place, member) in &self.changes {
             checkpoint(4);

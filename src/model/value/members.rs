@@ -3,6 +3,7 @@
 //! The forms of a value are equal and hash alike, so the choice never shows in the language.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::row::Integers;
 use super::{Row, Seq, SmallSet, SmallTuple, Value};
@@ -67,6 +68,29 @@ impl Value {
         match self {
             Self::Tuple(seq) | Self::List(seq) | Self::Set(seq) => Some(seq.size()),
             _ => self.members().map(|members| members.len()),
+        }
+    }
+
+    /// The member at a place of a tuple, a list or a set.
+    #[inline]
+    pub fn member(&self, place: usize) -> Option<Self> {
+        match self {
+            Self::Tuple(seq) | Self::List(seq) | Self::Set(seq) => seq.at(place).cloned(),
+            _ => self.members()?.nth(place),
+        }
+    }
+
+    /// The tuple or the list of the members at some places of a tuple, a list or a set.
+    pub fn part(&self, places: Range<usize>, as_tuple: bool) -> Self {
+        // A shorter one may have a form in one word.
+        const SHORT: usize = 32;
+        match self.seq() {
+            Some(seq) if places.len() > SHORT && as_tuple => Self::Tuple(seq.part(places)),
+            Some(seq) if places.len() > SHORT => Self::List(seq.part(places)),
+            _ => {
+                let mut members = places.filter_map(|place| self.member(place)).collect();
+                if as_tuple { Self::tuple_split_off(&mut members, 0) } else { Self::list_split_off(&mut members, 0) }
+            }
         }
     }
 

@@ -39,7 +39,7 @@ impl Value {
         use Value::{Big, False, List, Map, Multiset, Object, Player, Range, Record, Set, Str, True, Tuple};
         match (self, other) {
             (Tuple(a), Tuple(b)) | (List(a), List(b)) | (Set(a), Set(b)) | (Map(a), Map(b)) => {
-                if a.as_ptr() == b.as_ptr() { Ordering::Equal } else { a.descend(|| compare_members(a, b)) }
+                if std::ptr::eq(&a[..], &b[..]) { Ordering::Equal } else { a.descend(|| compare_members(a, b)) }
             }
             (False | True, False | True) => self.as_bool().cmp(&other.as_bool()),
             (Player(a), Player(b)) => a.cmp(b),

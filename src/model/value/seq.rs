@@ -1,6 +1,6 @@
 //! A shared run of values in one allocation, which knows how deeply it nests.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use triomphe::{Arc, ThinArc};
 
@@ -75,6 +75,16 @@ impl Seq {
         change(&mut edits);
         let header = Header { summary: edits.summary, edits: Some(edits) };
         Self(Some(ThinArc::from_header_and_iter(header, std::iter::empty())))
+    }
+
+    /// The members at some places. It shares them with the whole, so that walking a list by its tails is linear.
+    /// A small part is copied, so that it does not keep the whole in memory.
+    pub fn part(&self, places: Range<usize>) -> Self {
+        const LEAST_SHARE: usize = 4;
+        if places.len() * LEAST_SHARE < self.edits().map_or_else(|| self.size(), Edits::held) {
+            return places.filter_map(|place| self.at(place)).cloned().collect();
+        }
+        self.clone().edited(Keys::Places, |edits| edits.keep(places))
     }
 
     fn into_edits(mut self, keys: Keys) -> Box<Edits> {
@@ -198,7 +208,7 @@ impl Deref for Seq {
 #[cold]
 #[inline(never)]
 fn merged_members(edits: &Edits) -> &[Value] {
-    edits.merged()
+    edits.members()
 }
 
 impl From<Vec<Value>> for Seq {

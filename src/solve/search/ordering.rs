@@ -153,7 +153,7 @@ fn change_of_other(old: &Value, new: &Value, levels: u32) -> u64 {
 
 fn change_by_place(old: &Seq, new: &Seq, levels: u32) -> u64 {
     let (old, new, mut total) = (&old[..], &new[..], old.len().abs_diff(new.len()) as u64);
-    if old.as_ptr() == new.as_ptr() {
+    if std::ptr::eq(old, new) {
         return 0;
     }
     for (place, (before, after)) in old.iter().zip(new).take(MEMBERS).enumerate() {

@@ -1,0 +1,120 @@
+//! Determinants and ranks. A matrix is a collection of rows.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Signed, Zero};
+
+use crate::budget::{checkpoint, make_room};
+use crate::eval::collect::check_size;
+use crate::eval::convert::expected;
+use crate::eval::native::{Natives, natives};
+use crate::eval::ops::check_bits;
+use crate::eval::{Error, Machine, Result};
+use crate::model::{Seq, Value, big, counted};
+use crate::solve::{linear, modular, primes};
+
+pub fn register(table: &mut Natives) {
+    natives!(table, determinant, rank);
+}
+
+/// The rows of a table, which all have one length.
+pub(super) fn rows_of(machine: &mut Machine, table: &[Value]) -> Result<Vec<Seq>> {
+    let mut rows: Vec<Seq> = Vec::new();
+    for row in table {
+        machine.tick()?;
+        if !row.is_collection() {
+            return Err(expected("a row", row).advise("a matrix is a list of its rows, as in `[[1, 2], [3, 4]]`"));
+        }
+        let row = machine.items(row)?;
+        match rows.first() {
+            None => drop(check_size(machine, &row.len().saturating_mul(table.len()).into())?),
+            Some(first) if first.len() != row.len() => {
+                let (wanted, found) = (counted(first.len(), "member"), row.len());
+                return Err(Error::new(format!(
+                    "the rows differ in length: row 0 has {wanted}, and row {} has {found}",
+                    rows.len()
+                )));
+            }
+            Some(_) => {}
+        }
+        rows.push(row);
+    }
+    Ok(rows)
+}
+
+/// A matrix in which each row is multiplied by its least common denominator.
+struct Scaled {
+    rows: Vec<Vec<BigInt>>,
+    /// The product of those factors.
+    scale: BigInt,
+}
+
+impl Scaled {
+    fn of(machine: &mut Machine, matrix: &[Value]) -> Result<Self> {
+        let mut scaled = Self { rows: Vec::new(), scale: BigInt::one() };
+        for row in rows_of(machine, matrix)? {
+            let factor = common_denominator(&row)?;
+            make_room(row.len(), size_of::<BigInt>() + 16 + (factor.bits() / 8) as usize);
+            let whole = |entry: &Value| {
+                let (above, below) = entry.to_ratio().unwrap_or_default().into_raw();
+                big::product(&above, &big::divide_floor(&factor, &below).0)
+            };
+            scaled.rows.push(row.iter().map(whole).collect());
+            scaled.scale = big::product(&scaled.scale, &factor);
+            check_bits(scaled.scale.bits() as f64)?;
+        }
+        Ok(scaled)
+    }
+
+    /// The inverse of the scale, without which the fractions have no residues.
+    fn unscaling(&self, modulus: &BigUint) -> Result<BigUint> {
+        modular::inverse(self.scale.magnitude(), modulus)
+            .ok_or_else(|| Error::new("a denominator in this matrix has a factor in common with the modulus"))
+    }
+}
+
+fn common_denominator(row: &[Value]) -> Result<BigInt> {
+    let mut common = BigUint::one();
+    for entry in row {
+        checkpoint(4);
+        match entry {
+            Value::Ratio(ratio) => {
+                let denominator = ratio.denom().magnitude();
+                common = big::multiply(&common, &big::divide(denominator, &big::gcd(&common, denominator)).0);
+                check_bits(common.bits() as f64)?;
+            }
+            _ if entry.is_integer() => {}
+            _ => return Err(expected("a number as an entry of a matrix", entry)),
+        }
+    }
+    Ok(common.into())
+}
+
+fn determinant(machine: &mut Machine, matrix: Seq, modulo: Option<BigInt>) -> Result<Value> {
+    if let Some(modulus) = modulo.as_ref().filter(|modulus| !modulus.is_positive()) {
+        return Err(expected("a positive modulus", &modulus.clone().into()));
+    }
+    let scaled = Scaled::of(machine, &matrix)?;
+    if let Some(row) = scaled.rows.first().filter(|row| row.len() != matrix.len()) {
+        let [rows, columns] = [counted(matrix.len(), "row"), counted(row.len(), "column")];
+        return Err(Error::new(format!("a determinant needs a square matrix, but this has {rows} and {columns}")));
+    }
+    check_bits(linear::bits_of_minors(&scaled.rows, matrix.len()) as f64)?;
+    let whole = linear::determinant(&scaled.rows);
+    Ok(match modulo {
+        None => big::fraction(&whole, &scaled.scale).into(),
+        Some(modulus) => {
+            let unscaled = big::product(&whole, &scaled.unscaling(modulus.magnitude())?.into());
+            big::divide_floor(&unscaled, &modulus).1.into()
+        }
+    })
+}
+
+fn rank(machine: &mut Machine, matrix: Seq, modulo: Option<BigUint>) -> Result<usize> {
+    let scaled = Scaled::of(machine, &matrix)?;
+    let Some(prime) = modulo else { return Ok(linear::rank(&scaled.rows)) };
+    if prime.is_zero() || !primes::is_prime(&prime) {
+        return Err(expected("a prime modulus", &prime.into()).advise("only over a field does a matrix have one rank"));
+    }
+    scaled.unscaling(&prime)?;
+    Ok(linear::rank_modulo(&scaled.rows, &prime))
+}
