@@ -4,7 +4,7 @@
 
 use crate::support::{best, couplet, heading, python};
 
-const PROGRAMS: [(&str, &str); 3] = [
+pub const PROGRAMS: [(&str, &str); 3] = [
     ("calls", "fn fib(n) = if n < 2 then n else fib(n - 1) + fib(n - 2)\nfib(35)"),
     (
         "comprehensions",

@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod ladder;
+mod language;
 mod octal;
 mod pairings;
 mod partitions;
@@ -15,6 +16,7 @@ fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let groups: &[(&str, fn())] = &[
         ("evaluator", evaluator::run),
+        ("language", language::run),
         ("partitions", partitions::run),
         ("pairings", pairings::run),
         ("rules", rules::run),

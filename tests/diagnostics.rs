@@ -40,6 +40,13 @@ fn deep_source_is_refused() {
         ("1 + ", ""),
         ("", "!"),
         ("\"{", "}\""),
+        ("try ", ""),
+        ("try 1 else ", ""),
+        ("if try 1 else ", ""),
+        ("try 1\n+ ", ""),
+        ("match ", " { _ -> 1 }"),
+        ("match 1 { _ -> ", " }"),
+        ("[...", "]"),
     ] {
         folder.write("deep.cpl", format!("{}1{}", open.repeat(100_000), close.repeat(100_000)));
         folder.run(&["deep.cpl"]).fails(1, "nested more than");
@@ -54,6 +61,27 @@ fn brackets_at_the_limit_parse_without_backtracking() {
         assert_eq!(eval(&format!("count([{}1{}])", open.repeat(120), close.repeat(120))).succeeds(), "1\n");
         eval(&format!("{}1 1{}", open.repeat(120), close.repeat(120))).fails(1, "expected");
     }
+}
+
+#[test]
+fn patterns_may_be_as_deep_as_brackets_and_of_any_length() {
+    let folder = Folder::new();
+    let run = |code: String| folder.write("p.cpl", code).run(&["p.cpl"]);
+    let nested =
+        |open: &str, inner: &str, close: &str, depth| format!("{}{inner}{}", open.repeat(depth), close.repeat(depth));
+    for (open, close) in [("[", "]"), ("(", ",)"), ("[", ", ...]")] {
+        let (pattern, value) = (nested(open, "x", close, 255), nested(open, "7", &close.replace(", ...", ""), 255));
+        let code = format!("let {pattern} = {value}; x; match {value} {{ {pattern} -> x, {pattern} -> 0 }}");
+        assert_eq!(run(code).succeeds(), "7\n7\n");
+        run(format!("let {} = 1", nested(open, "x", close, 257))).fails(1, "nested more than 256");
+        run(format!("match 1 {{ {} -> 1 }}", nested(open, "x", close, 100_000))).fails(1, "nested more than 256");
+    }
+    let names = (0..50_000).map(|index| format!("x{index}")).collect::<Vec<_>>().join(", ");
+    let code = format!("match [1..50_001] {{ [{names}] -> 0, [{names}, ...rest] -> sum([{names}]) + rest[0] }}");
+    assert_eq!(run(code).succeeds(), "1250075001\n");
+    let arms: String = (0..20_000).map(|n| format!("({n}, _) -> try {n} else 0\n")).collect();
+    assert_eq!(run(format!("match (19_999, 0) {{\n{arms}}}")).succeeds(), "19999\n");
+    assert_eq!(run(nested("try ", "7", " else 0", 1_990)).succeeds(), "7\n");
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! Seeded mutation fuzzing. `COUPLET_TEST_SCALE` multiplies the number of cases.
 
+use std::path::Path;
+
+use couplet::ErrorKind;
 use fastrand::Rng;
 
 use crate::support::{Folder, files_in, hurried, reference, survive};
 
-const SPECIALS: [&str; 34] = [
+const SPECIALS: [&str; 48] = [
     "0",
     "1",
     "2",
@@ -39,6 +42,20 @@ const SPECIALS: [&str; 34] = [
     "\u{FEFF}",
     "^",
     "..",
+    "...",
+    "..<",
+    "->",
+    "|",
+    ":",
+    ",",
+    "=",
+    "_",
+    "'",
+    " match ",
+    " try ",
+    " else ",
+    " while ",
+    " if ",
 ];
 
 fn cases(count: u64) -> impl Iterator<Item = Rng> {
@@ -83,28 +100,52 @@ fn mutated(text: &str, donor: &str, gentle: bool, rng: &mut Rng) -> String {
     own.concat()
 }
 
-fn fuzz_code(count: u64, gentle: bool) {
-    let corpus: Vec<String> = reference()
-        .into_iter()
-        .flat_map(|entry| entry.examples)
-        .filter(|code| !code.contains("save") && !code.contains("trace"))
-        .collect();
+/// Every form of the language, and habits from others, which get a corrected line.
+const FORMS: [&str; 14] = [
+    "match (1, [2, 3]) { (0, _) -> 0, (a, [b, ...c]) if a < b -> c, (-1/2, \"x\") -> 1, Maker -> 2, _ -> none }",
+    "fn f(xs) = match xs {\n  [] -> 0\n  [x] if try x > 0 else false -> x\n  [x, ..., y] -> x + y\n}\nf(1..4)",
+    "let [a, ...b, (c, ...d)] = [1, 2, (3, 4)]; ([0, ...b], (...d, a), {...b, c}, {* ...b, 1^^2 *})",
+    "let r = (a: 1, b: 2); ((...r, a: 3), {...{1: 2}, 3: 4}, max(...[1, 2], by: abs), map([[1]], [x] -> x))",
+    "let xs = [1..40]; (xs[1..], xs[..<3], xs[..2], \"text\"[2..], (1..9)[3..][..1], 12 & 10 | 1)",
+    "for n in iterate(1, n -> 2 * n) while n < 9 for k in 1..n while k < 3 { print(n, k) }",
+    "(try 1 / 0 else try error(\"x\") else 2, (try 3).value, if true then try 1 else 2 else 3)",
+    "fn f(n) { let unused = 1; match n { x -> (a, ...b) -> x, 0 -> 1 } }\nf(1)(2, 3)",
+    "pub use kit.shapes (a, b as c)\nuse lib as l\nl.x.y(a)",
+    "def f(x, k=2): return [y if y > x else -y for y in range(0, len(xs), 2)][::-1]",
+    "for i, x in enumerate(xs[1:]): print(f'{i}', x ** 2, xs[-1], *xs)",
+    "[(x, y) | x <- xs, y <- [1..3], x < y] ++ map(xs, \\x -> x) ++ map(xs, lambda a, b: a)",
+    "from lib import a, b; x += pow(a, 2); if x && True: 1",
+    "match x:\n  case [a, *b]: 1\n  case 1 | 2 => 3",
+];
+
+fn examples() -> Vec<String> {
+    let examples = reference().into_iter().flat_map(|entry| entry.examples);
+    examples.filter(|code| !code.contains("save") && !code.contains("trace")).collect()
+}
+
+fn fuzz_code(corpus: &[String], count: u64, gentle: bool) {
     let (mut interpreter, mut ran) = (hurried(), 0);
+    interpreter.send_to(|_| Ok(()));
     for mut rng in cases(count) {
         let [code, donor] = [(); 2].map(|()| &corpus[rng.usize(..corpus.len())]);
-        ran += u64::from(survive(&mut interpreter, &mutated(code, donor, gentle, &mut rng)).is_some());
+        let code = mutated(code, donor, gentle, &mut rng);
+        let findings = interpreter.review(Path::new("fuzzed.cpl"), &code);
+        assert!(findings.iter().all(|finding| finding.kind() != ErrorKind::Internal), "{code}\nmeets a fault");
+        ran += u64::from(survive(&mut interpreter, &code).is_some());
     }
     assert!(ran > count / 50, "only {ran} programs ran");
 }
 
 #[test]
 fn the_parser() {
-    fuzz_code(8_000, false);
+    fuzz_code(&examples(), 8_000, false);
+    fuzz_code(&FORMS.map(str::to_owned), 8_000, false);
 }
 
 #[test]
 fn the_evaluator() {
-    fuzz_code(4_000, true);
+    fuzz_code(&examples(), 4_000, true);
+    fuzz_code(&FORMS.map(str::to_owned), 2_000, true);
 }
 
 /// Loads mutations of a file, and returns what `shown` printed for those that were accepted.

@@ -8,13 +8,17 @@ mod embedding;
 mod files;
 mod fixtures;
 mod fuzz;
+mod habits;
+mod libraries;
 mod manual;
+mod matching;
 mod misuse;
 mod octal;
 mod peers;
 mod prompt;
 mod questions;
 mod readers;
+mod recovery;
 mod released_api;
 mod rule_games;
 #[cfg(unix)]

@@ -11,6 +11,7 @@ impl Prompt {
         let mut command = folder.command(&[]);
         command
             .env("TERM", "xterm")
+            .env("EDITOR", "sh editor")
             .env("COUPLET_HISTORY", folder.path("history"))
             .env("NO_COLOR", if color { "" } else { "1" });
         let mut prompt = Self(spawn_command(command, Some(60_000)).unwrap());
@@ -132,4 +133,74 @@ fn reloading_forgets_old_names_and_old_libraries_but_loses_nothing_to_an_error()
     folder.write("mine.cpl", "let kept = (");
     prompt.ask(":reload", "never closed");
     prompt.ask("kept * 2", "400\r\n");
+}
+
+#[test]
+fn try_does_not_catch_ctrl_c() {
+    let mut prompt = Prompt::open(&Folder::new(), false);
+    prompt.keys("try count(i for i in 1..10^30) else 37 * 3\r").expect("working");
+    assert!(!prompt.keys("\x03").expect("interrupted").contains("111"));
+}
+
+#[test]
+fn help_explains_syntax() {
+    let mut prompt = Prompt::open(&Folder::new(), false);
+    prompt.ask(":help match", "the first arm whose pattern fits");
+    prompt.ask(":help |>", "means `f(x, a)`");
+    prompt.ask(":help ...", "changed copy");
+    prompt.ask(":help syntax", "Recovery: try");
+}
+
+#[test]
+fn a_pasted_transcript_runs_without_its_prompts_and_output() {
+    let mut prompt = Prompt::open(&Folder::new(), false);
+    let transcript = ">>> fn f(xs) = [\n...   ...xs,\n... ]\n>>> 1 / 0\n  × its message\n>>> sum(f([100, 11]))\n999\n>>> |> (n -> 2 * n)";
+    prompt.keys(&format!("\x1b[200~{transcript}\x1b[201~\r")).expect("division by zero");
+    prompt.expect("111\r\n222\r\n");
+    // A terminal that does not mark a paste gives it line by line.
+    prompt.ask(">>> match 3 {\r...   n -> 111 * n\r... }", "333\r\n");
+}
+
+#[test]
+fn vars_lists_and_save_writes_a_script_that_does_the_same() {
+    let folder = Folder::new();
+    folder.write("lib.cpl", "fn twice(n) = 2 * n").write("mine.cpl", "# Not to be lost.");
+    let mut prompt = Prompt::open(&folder, false);
+    prompt.ask(":vars", "Nothing is defined yet.");
+    prompt.ask("use lib\rlet kept = 50; 1 / 0; let lost = 0", "division by zero");
+    prompt.ask("fn end(xs) = last(xs)\r## Mine.\rfn last(xs) = 0\rtwice(end([kept]))\r|> twice", "200\r\n");
+    let listed = prompt.ask(":vars", "twice  <fn twice(n)>, from lib.cpl");
+    assert!(listed.contains("kept   50") && !listed.contains("lost") && !listed.contains("winner"), "{listed}");
+    prompt.ask(":save mine.cpl", "mine.cpl.old");
+    assert_eq!(folder.run(&["mine.cpl"]).succeeds(), "100\n200\n");
+    assert!(
+        folder.read("mine.cpl").contains("## Mine.\nfn last") && folder.read("mine.cpl.old") == "# Not to be lost."
+    );
+    prompt.ask(":save nowhere/mine.cpl", "cannot write");
+}
+
+#[test]
+fn edit_runs_what_the_editor_leaves() {
+    let folder = Folder::new();
+    folder
+        .write("editor", "grep -q refuse \"$1\" && exit 1; sed -i.bak s/mistake/37/ \"$1\"")
+        .write("mine.cpl", "mistake * 6");
+    let mut prompt = Prompt::open(&folder, false);
+    prompt.ask("mistake * 3", "is not defined");
+    prompt.ask(":edit", "111\r\n");
+    prompt.ask(":edit mine.cpl", "222\r\n");
+    prompt.ask("\"refuse\"\r:edit", "nothing was run");
+}
+
+#[test]
+fn play_numbers_the_moves_and_takes_a_number() {
+    let mut prompt = Prompt::open(&Folder::new(), false);
+    prompt.keys(":play strong(tictactoe)\r").expect("#1 (0, 0)   #2 (0, 1)");
+    prompt.keys("10\r").expect("there is no move 10");
+    prompt.keys("1\r").expect("Second plays (1, 1)");
+    prompt.keys("quit\r").expect(">>> ");
+    // Where the moves are integers, a bare one is the move itself.
+    prompt.keys(":play subtraction({1, 2}, 7)\r").expect("#1 6   #2 5");
+    prompt.keys("2\r").expect("not a legal move");
+    prompt.keys("#2\r").expect("Second plays 3");
 }

@@ -230,6 +230,13 @@ fn operators_and_known_cases_keep_to_their_limits() {
         "fold(1..40, [1], (list, _) -> list ++ list)",
         "let text = fold(1..26, \"a\", (text, _) -> text ++ text); [text ++ \"b\" for _ in 1..100]",
         "[2^(2^25) + n for n in 1..10^6]",
+        "match (n for n in 1..10^18) { [..., z] -> z }",
+        "[...1..9 * 10^7, ...1..9 * 10^7]",
+        "max(...1..9 * 10^7)",
+        "fn again(n) = try again(n + 1) else again(n + 1); again(0)",
+        "for n in iterate(0, abs) while true { none }",
+        "shuffled([1], seed: SHARED)",
+        "determinant([[(i^j + j) % 1009 for j in 1..700] for i in 1..700])",
         "fn deep(n) = [deep(n + 1), list(1..1000)]; deep(0)",
     ];
     all_keep_to_their_limits(programs.map(|code| code.replace("SHARED", SHARED)).into());

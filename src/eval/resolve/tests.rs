@@ -76,8 +76,8 @@ fn every_error_is_reported_in_order() {
 }
 
 #[test]
-fn a_syntax_error_is_the_only_one() {
-    assert_eq!(culprits("a\nb\nlet (c, c) = d"), ["c"]);
+fn a_statement_with_a_syntax_error_has_no_other() {
+    assert_eq!(culprits("a\nlet (c, c) = d\nb + c"), ["a", "c", "b"]);
 }
 
 #[test]
