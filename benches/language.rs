@@ -65,7 +65,7 @@ const PROFILED: [(&str, &str); 4] = [
         "fn a(n) = if n < 2 then n else b(n - 1) + b(n - 2)\nfn b(n) = if n < 2 then 1 else a(n - 1) + a(n - 2)\na(34)",
     ),
     ("a function given to `fold`", "fold(1..10^7, 0, (total, n) -> total + n)"),
-    ("a rule game", "winner(chomp(7, 9))"),
+    ("a rule game", "winner(chomp(10, 12))"),
     ("a sweep", "sweep(1..10^7, n -> n > 0).holds"),
 ];
 

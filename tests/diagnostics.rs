@@ -43,12 +43,16 @@ fn deep_source_is_refused() {
         ("try ", ""),
         ("try 1 else ", ""),
         ("if try 1 else ", ""),
-        ("try 1\n+ ", ""),
         ("match ", " { _ -> 1 }"),
         ("match 1 { _ -> ", " }"),
         ("[...", "]"),
     ] {
         folder.write("deep.cpl", format!("{}1{}", open.repeat(100_000), close.repeat(100_000)));
+        folder.run(&["deep.cpl"]).fails(1, "nested more than");
+    }
+    // In these brackets a newline ends nothing.
+    for (open, close) in [("(", ")"), ("1\n{", "}"), ("\"{1}{", "}\"")] {
+        folder.write("deep.cpl", format!("{open}{}1{close}", "try abs\n(1) + ".repeat(100_000)));
         folder.run(&["deep.cpl"]).fails(1, "nested more than");
     }
 }

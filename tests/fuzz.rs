@@ -101,7 +101,8 @@ fn mutated(text: &str, donor: &str, gentle: bool, rng: &mut Rng) -> String {
 }
 
 /// Every form of the language, and habits from others, which get a corrected line.
-const FORMS: [&str; 14] = [
+const FORMS: [&str; 15] = [
+    "let (a: x, b: [y]) = (a: 1, b: [2]); match try x & y { (value: 0, error: none) -> 1, (error: e, ...) -> e }",
     "match (1, [2, 3]) { (0, _) -> 0, (a, [b, ...c]) if a < b -> c, (-1/2, \"x\") -> 1, Maker -> 2, _ -> none }",
     "fn f(xs) = match xs {\n  [] -> 0\n  [x] if try x > 0 else false -> x\n  [x, ..., y] -> x + y\n}\nf(1..4)",
     "let [a, ...b, (c, ...d)] = [1, 2, (3, 4)]; ([0, ...b], (...d, a), {...b, c}, {* ...b, 1^^2 *})",

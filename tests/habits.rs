@@ -31,6 +31,8 @@ fn the_corrected_line_gives_what_the_habit_means() {
         ("for i, n in enumerate(xs[:1]): print(f'{i}: {n}')", "", "0: 3"),
         ("let [a, *b] = xs; max(*b)", "let [a, ...b] = xs; max(...b)", "2"),
         ("match x { 5 => \"len(x) ** 2\" }", "match x { 5 -> \"len(x) ** 2\" }", "\"len(x) ** 2\""),
+        ("{x | x in xs and x > 1}", "{x for x in xs if x > 1}", "{2, 3}"),
+        ("{**{1: 2}, 3: int(\"4\")}", "{...{1: 2}, 3: number(\"4\")}", "{1: 2, 3: 4}"),
         ("count(Partitions(x))", "count(integer_partitions(x))", "7"),
     ];
     for (habit, expected, printed) in cases {

@@ -23,6 +23,8 @@ fn imports_select_rename_and_pass_on() {
     folder.eval("use kit.shapes (sqare)").fails(1, "did you mean `square`?");
     folder.eval("use kit.shapes (_secret)").fails(1, "is private to");
     folder.eval("use kit.other (square)").fails(1, "only `pub use` passes a name on");
+    folder.eval("use kit.shapes.square").fails(1, "write `use kit.shapes (square)`");
+    folder.write("kit/bad.cpl", "nothing").run(&["check", "kit"]).fails(1, "kit/bad.cpl:1");
     folder.eval("use kit.none").fails(1, "expected");
     assert_eq!(folder.eval("let pub = 1; let use = 2; pub + use").succeeds(), "3\n");
 }
@@ -109,6 +111,24 @@ fn g(xs) = match xs {
     let unused = [(3, "b"), (4, "a"), (6, "unread")].map(|(line, name)| format!("{line} ⚠ `{name}` is never used"));
     let unreachable = [13, 15, 17].map(|line| format!("{line} ⚠ this arm can never be reached"));
     assert_eq!(checked(text), (0, [unused, unreachable].concat()));
+}
+
+#[test]
+fn a_run_warns_of_what_may_give_a_wrong_result() {
+    for (code, warning) in [
+        ("match winner(maker_breaker(fano)) { First -> 1, _ -> 0 }", "takes Maker, who is from another kind of game"),
+        ("match First { Second -> 1, Frist -> 0 }", "did you mean `First`?"),
+        ("let limit = 3; match 4 { limit -> 0, _ -> 1 }", "write `x if x == limit`"),
+        ("count([1, 2, 3][1..<-1])", "a slice with a negative end"),
+        ("match Draw { First -> 1, other -> 0 }", ""),
+        ("match Draw { Maker -> 1, [] -> 1, _ -> 0 }", ""),
+    ] {
+        let ran = run(&["-e", code]);
+        assert!(
+            ran.output == "0\n" && ran.errors.contains(warning) && ran.errors.is_empty() == warning.is_empty(),
+            "{ran:?}"
+        );
+    }
 }
 
 #[test]

@@ -83,6 +83,19 @@ fn chosen(arms: &[(Tree, Vec<String>)], value: &Tree) -> Option<(usize, Tree)> {
     })
 }
 
+/// A subject that is computed, one in a variable, and a tuple of variables each take another path.
+fn ways_to_match(value: &Tree, arms: &str) -> Vec<String> {
+    let mut ways = vec![
+        format!("try match {value} {{\n{arms}}} else false"),
+        format!("fn f(x0) = match x0 {{\n{arms}}}; try f({value}) else false"),
+    ];
+    if let Tree::Tuple(members) = value {
+        let names: String = (0..members.len()).rev().map(|index| format!("x{index},")).collect();
+        ways.push(format!("fn f({names}) = match ({names}) {{\n{arms}}}; try f(...{value}) else false"));
+    }
+    ways
+}
+
 #[test]
 fn the_first_arm_that_fits_is_taken_and_no_such_arm_is_called_unreachable() {
     let (mut interpreter, mut warnings, mut fitted) = (Interpreter::new(Options::default()), 0, 0);
@@ -101,9 +114,7 @@ fn the_first_arm_that_fits_is_taken_and_no_such_arm_is_called_unreachable() {
         warnings += unreachable.len();
         interpreter.send_to(|_| Ok(()));
         for value in (0..12).map(|_| random_tree(&mut rng, 2, None)) {
-            // A tuple that is written in place takes another path than one in a variable.
-            for subject in [value.to_string(), "x".to_owned()] {
-                let code = format!("let x = {value}; try match {subject} {{\n{lines}}} else false");
+            for code in ways_to_match(&value, &lines) {
                 let expected = chosen(&arms, &value);
                 let shown =
                     expected.as_ref().map_or("false\n".to_owned(), |(arm, names)| format!("({arm}, {names})\n"));

@@ -177,6 +177,10 @@ fn vars_lists_and_save_writes_a_script_that_does_the_same() {
         folder.read("mine.cpl").contains("## Mine.\nfn last") && folder.read("mine.cpl.old") == "# Not to be lost."
     );
     prompt.ask(":save nowhere/mine.cpl", "cannot write");
+    prompt.ask(":save lib.cpl", "a library that the script imports");
+    folder.write("one/file.cpl", "use inner (start)").write("one/inner.cpl", "let start = 7").write("two/other", "");
+    prompt.ask(":load one/file.cpl\riterate(start, abs)\r:save two/mine.cpl", "Saved as");
+    assert!(folder.run(&["two/mine.cpl"]).succeeds().starts_with("100\n200\n[7, 7,"));
 }
 
 #[test]

@@ -80,6 +80,15 @@ fn a_later_sweep_follows_what_an_earlier_try_gave() {
 }
 
 #[test]
+fn a_state_folder_tells_apart_two_slices_that_start_together() {
+    let folder = Folder::new();
+    let setup = "let xs = [1..400]; let start = xs[..<try load(\"a.json\") else 300]";
+    folder.write("job.cpl", format!("{setup}\nprint(tabulate([0], n -> n + count(xs) + count(start)))"));
+    assert_eq!(folder.run(&["--state", "state", "job.cpl"]).succeeds(), "[(0, 700)]\n");
+    assert_eq!(folder.write("a.json", "200").run(&["--state", "state", "job.cpl"]).succeeds(), "[(0, 600)]\n");
+}
+
+#[test]
 fn a_share_ends_inside_a_try() {
     let folder = Folder::new();
     folder.write("job.cpl", "let t = try tabulate(1..100, abs) else trace(\"caught\")\nprint(count(t))");

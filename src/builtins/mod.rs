@@ -29,6 +29,7 @@ mod text;
 pub use data::Data;
 pub use json::quoted;
 pub use output::{Output, Progress, Style};
+pub use present::PROMPT_MEMBERS;
 pub use session::Session;
 
 use crate::eval::native::Natives;

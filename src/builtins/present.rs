@@ -17,7 +17,7 @@ use crate::render::text;
 const PROMPT_BYTES: usize = 1_200;
 const PROMPT_LINES: usize = 60;
 /// How much of a family the prompt computes in order to show it.
-const PROMPT_MEMBERS: usize = 12;
+pub const PROMPT_MEMBERS: usize = 12;
 
 pub fn present(machine: &mut Machine, value: Value, style: Style) -> Result<String> {
     if style == Style::Prompt && as_family(&value).is_some() {

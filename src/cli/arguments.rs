@@ -90,7 +90,8 @@ pub enum Command {
     },
     /// Report errors and warnings without running
     Check {
-        #[arg(value_name = "FILE", required = true)]
+        /// Files, or folders of .cpl files
+        #[arg(value_name = "PATH", required = true)]
         files: Vec<PathBuf>,
     },
     /// Check certificates, and say what each proves

@@ -72,7 +72,7 @@ fn dispatch(arguments: &Arguments, interpreter: &mut Interpreter) -> Result<u8> 
             return submit::run(submission, script, &arguments.state.clone().unwrap_or_default(), interpreter);
         }
         (Some(Command::Check { files }), ..) => {
-            return each_file(files, |path| {
+            return each_file(&test::scripts_in(files)?, |path| {
                 let findings = interpreter.review(path, &read_source(path)?.text);
                 Ok(findings.iter().map(report).max().unwrap_or(0))
             });

@@ -39,10 +39,7 @@ impl Report for Tally {
 }
 
 pub fn run(interpreter: &mut Interpreter, paths: &[PathBuf], filter: Option<&str>) -> Result<u8> {
-    let mut files = Vec::new();
-    for path in if paths.is_empty() { vec![PathBuf::from(".")] } else { paths.to_vec() } {
-        if path.is_dir() { find_scripts(&path, &mut files)? } else { files.push(path) }
-    }
+    let files = if paths.is_empty() { scripts_in(&[PathBuf::from(".")])? } else { scripts_in(paths)? };
     let words = filter.unwrap_or_default().split_whitespace().map(str::to_lowercase).collect();
     let mut tally = Tally { words, lines: Vec::new() };
     for file in &files {
@@ -64,6 +61,15 @@ pub fn run(interpreter: &mut Interpreter, paths: &[PathBuf], filter: Option<&str
         return Err(Error::new(format!("no test has a title with the words `{filter}`")));
     }
     Ok(u8::from(failed > 0))
+}
+
+/// The paths, with its scripts in place of each folder.
+pub fn scripts_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path.is_dir() { find_scripts(path, &mut files)? } else { files.push(path.clone()) }
+    }
+    Ok(files)
 }
 
 /// The `.cpl` files below a folder, sorted. Hidden folders and links to folders are left out.

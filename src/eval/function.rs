@@ -109,7 +109,12 @@ impl Signature {
             return Ok((given..self.parameters.len()).fold(0, |defaulted, slot| defaulted | 1 << slot));
         }
         let arguments = stack.split_off(base);
-        let plan = self.plan(arguments.len() - names.len(), names)?;
+        let plan = self.plan(arguments.len() - names.len(), names).map_err(|error| match &arguments[..] {
+            [only] if self.name.is_none() && only.length() == Some(self.parameters.len()) => {
+                error.advise("only a tuple is taken for several arguments; `[a, b] -> ...` takes a list or a set apart")
+            }
+            _ => error,
+        })?;
         stack.resize(base + self.parameters.len(), Value::None);
         let mut rest = Vec::new();
         for (slot, argument) in plan.slots.into_iter().zip(arguments) {
@@ -138,7 +143,7 @@ pub(super) struct Compiled {
     pub signature: Arc<Signature>,
     /// One entry for each parameter.
     pub defaults: Vec<Option<Node>>,
-    /// If the body is an `if`: its condition and first branch. `body` is then the other branch.
+    /// If the body is an `if` or a `match`: its first condition and branch. `body` is then the rest.
     pub base_case: Option<(Condition, Node)>,
     pub body: Node,
     /// The body again, if it can hand out the members of a list as it makes them.

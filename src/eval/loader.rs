@@ -160,18 +160,26 @@ impl Loader {
         if is_path {
             return Ok(beside.join(&*library.text));
         }
-        let file = format!("{}.cpl", library.text.replace('.', "/"));
-        let folders = [beside].into_iter().chain(self.search_path.iter().map(PathBuf::as_path));
-        folders.map(|folder| folder.join(&file)).find(|path| path.is_file() || self.unsaved(path).is_some()).ok_or_else(
-            || {
-                Error::new(format!("there is no library {file}"))
-                    .advise("it is looked for beside this file, in the folders given with `-I`, and in COUPLET_PATH")
-            },
-        )
+        let folders = || [beside].into_iter().chain(self.search_path.iter().map(PathBuf::as_path));
+        let file_of = |name: &str| format!("{}.cpl", name.replace('.', "/"));
+        let look_for = |name: &str| {
+            folders()
+                .map(|folder| folder.join(file_of(name)))
+                .find(|path| path.is_file() || self.unsaved(path).is_some())
+        };
+        look_for(&library.text).ok_or_else(|| {
+            let error = Error::new(format!("there is no library {}", file_of(&library.text)));
+            match library.text.rsplit_once('.').filter(|(outer, _)| look_for(outer).is_some()) {
+                Some((outer, "cpl")) => error.hint(format!("write `use {outer}`")),
+                Some((outer, name)) => error.hint(format!("to take one name, write `use {outer} ({name})`")),
+                None => error
+                    .advise("it is looked for beside this file, in the folders given with `-I`, and in COUPLET_PATH"),
+            }
+        })
     }
 }
 
-pub(super) fn canonical(path: &Path) -> PathBuf {
+pub fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 

@@ -18,6 +18,9 @@ pub enum Role {
     Definition,
     Import {
         is_public: bool,
+        /// The library as the statement names it.
+        name: Span,
+        file: Arc<Source>,
     },
     /// An expression, whose value is printed.
     Shown,
@@ -90,8 +93,10 @@ impl Module {
 
     /// Its own definitions and those that it passes on with `pub use`, in order.
     pub fn definitions(&self) -> impl DoubleEndedIterator<Item = &Definition> {
-        let steps =
-            self.steps.iter().filter(|step| matches!(step.role, Role::Definition | Role::Import { is_public: true }));
+        let steps = self
+            .steps
+            .iter()
+            .filter(|step| matches!(step.role, Role::Definition | Role::Import { is_public: true, .. }));
         steps.flat_map(|step| &step.defines).filter(|(_, binding)| !matches!(binding, Binding::Private(_)))
     }
 

@@ -29,7 +29,7 @@ impl Interpreter {
                 let step = self.loader.compile_statement(statement, &self.scope)?;
                 self.show_warnings();
                 let value = self.run_step(&step, &mut machine)?;
-                self.journal.note(&step, !matches!(value, Value::None));
+                self.journal.note(&step, &mut machine, &value);
                 ran(self, &step);
                 if !matches!(value, Value::None) {
                     define(&mut self.scope, "ans", value);
@@ -62,12 +62,13 @@ pub fn entries_in(text: &str) -> Vec<String> {
         let rest = line.trim_start().strip_prefix(prompt)?;
         rest.strip_prefix(' ').or((rest.is_empty() || prompt == ">>>").then_some(rest))
     }
-    let first = text.trim_start().lines().next().unwrap_or_default();
+    let lines = || text.trim_start().lines().filter(|line| !line.starts_with("```"));
+    let first = lines().next().unwrap_or_default();
     if after(">>>", first).or(after("...", first)).is_none() {
         return vec![text.to_owned()];
     }
     let (mut entries, mut is_in_output) = (Vec::<String>::new(), false);
-    for line in text.trim_start().lines() {
+    for line in lines() {
         match (after(">>>", line), after("...", line), entries.last_mut()) {
             (Some(code), ..) | (None, Some(code), None) => {
                 entries.push(code.to_owned());

@@ -47,12 +47,14 @@ impl Question {
     }
 }
 
+/// With the length, since a slice starts where its list does.
+type Address = (usize, usize);
+
 /// Hashes of values by their content, functions and families too. Shared parts are visited once.
 #[derive(Default)]
 struct Fingerprints {
-    /// By address and length, since a slice starts where its list does. Keeping the value keeps its address from
-    /// being used again.
-    known: HashMap<((usize, usize), &'static str), (Value, [u8; 32])>,
+    /// Keeping the value keeps its address from being used again.
+    known: HashMap<(Address, &'static str), (Value, [u8; 32])>,
     met_an_answer: bool,
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Doc, Span};
-use crate::model::Value;
+use crate::model::{Player, Value};
 
 #[derive(Clone)]
 pub struct Name {
@@ -17,6 +17,8 @@ pub enum Pattern {
     /// Only in `match`.
     Literal(Value, Span),
     Sequence(Sequence),
+    /// Some fields of a record, which may have others too.
+    Record(Vec<(Name, Pattern)>, Span),
 }
 
 /// A pattern in round or square brackets.
@@ -245,6 +247,12 @@ impl Name {
     }
 }
 
+impl Expr {
+    pub fn is_a_negative_literal(&self) -> bool {
+        matches!(&self.kind, ExprKind::Negate(inner) if matches!(inner.kind, ExprKind::Literal(_)))
+    }
+}
+
 impl Statement {
     /// All of its text.
     pub fn span(&self) -> Span {
@@ -279,7 +287,10 @@ impl Argument {
 impl Pattern {
     pub fn span(&self) -> &Span {
         match self {
-            Self::Name(Name { span, .. }) | Self::Literal(_, span) | Self::Sequence(Sequence { span, .. }) => span,
+            Self::Name(Name { span, .. })
+            | Self::Literal(_, span)
+            | Self::Record(_, span)
+            | Self::Sequence(Sequence { span, .. }) => span,
         }
     }
 
@@ -288,8 +299,13 @@ impl Pattern {
         match self {
             Self::Name(name) if &*name.text != "_" => vec![name],
             Self::Name(_) | Self::Literal(..) => Vec::new(),
+            Self::Record(fields, _) => fields.iter().flat_map(|(_, part)| part.names()).collect(),
             Self::Sequence(sequence) => sequence.parts.iter().flat_map(Self::names).collect(),
         }
+    }
+
+    pub fn as_player(&self) -> Option<Player> {
+        if let Self::Literal(Value::Player(player), _) = self { Some(*player) } else { None }
     }
 
     /// Whether it has round brackets and a `...`. A function with this pattern takes any number of arguments.
@@ -303,13 +319,5 @@ impl Pattern {
             Self::Sequence(Sequence { is_list: false, parts, rest: None, .. }) => Some(parts),
             _ => None,
         }
-    }
-}
-
-impl Match {
-    /// The length of its first tuple pattern. The subject is taken apart once for all the arms of that length, and
-    /// each member gets a slot: its *column*.
-    pub fn width(&self) -> Option<usize> {
-        self.arms.iter().find_map(|arm| arm.pattern.as_tuple()).map(<[Pattern]>::len)
     }
 }

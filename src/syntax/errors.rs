@@ -130,7 +130,10 @@ impl Place<'_> {
             (&[Rule::block, Rule::open_brace], "`{`"),
             (&[Rule::parameters, Rule::open_paren], "`(`"),
         ];
-        let wanted = WANTED.iter().find(|(rules, _)| rules.iter().any(|rule| expected.contains(rule)));
+        // The `else` of a `try` may be left out, and then something else could come here too.
+        let could_end = [Rule::EOI, Rule::comma, Rule::close_brace].iter().any(|rule| expected.contains(rule));
+        let is_wanted = |rule: &Rule| expected.contains(rule) && !(could_end && *rule == Rule::kw_else);
+        let wanted = WANTED.iter().find(|(rules, _)| rules.iter().any(is_wanted));
         let wanted = wanted.map_or("something else", |(_, words)| words);
         let found = self.text(self.at);
         if ends_here || found == "\n" {

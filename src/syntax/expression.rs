@@ -147,7 +147,7 @@ impl Builder<'_> {
         };
         let written = self.expr(written)?;
         // `xs[..-1]` would be empty, which nobody means.
-        if matches!(&written.kind, ExprKind::Negate(inner) if matches!(inner.kind, ExprKind::Literal(_))) {
+        if written.is_a_negative_literal() {
             return Err(SyntaxError::new(&written.span, "a slice cannot count from the end").habit(NO_NEGATIVE_INDEX));
         }
         Ok(ExprKind::OpenSlice(items, bound, Box::new(written)))

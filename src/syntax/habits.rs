@@ -6,7 +6,7 @@ use super::rewrite::{corrected, has_set_builder};
 use super::scan::{self, Kind};
 
 /// Names from other languages, and their Couplet forms.
-const NAMES: [(&[&str], &str); 19] = [
+const NAMES: [(&[&str], &str); 21] = [
     (&["len", "length", "size"], "the number of members is `count(xs)`"),
     (&["True"], "write `true`"),
     (&["False"], "write `false`"),
@@ -22,6 +22,8 @@ const NAMES: [(&[&str], &str); 19] = [
     (&["combinations", "Subsets"], "write `subsets(xs, k)`"),
     (&["Partitions"], "write `integer_partitions(n)`"),
     (&["comb"], "write `binomial(n, k)`"),
+    (&["break"], "a `while` clause ends a loop, as in `for x in xs while x < 9 { ... }`"),
+    (&["continue"], "an `if` clause skips a member, as in `for x in xs if x != 0 { ... }`"),
     (&["dict"], "write `{key: value}`"),
     (&["Counter"], "write `tally(xs)`"),
     (&["help"], "at the prompt, type `:help`"),
@@ -75,6 +77,11 @@ impl Place<'_> {
             (_, _, "while") if !matches!(before, "let" | "fn") => {
                 "`while` comes after a `for`, as in `[n for n in 1..100 while n^2 < 50]`"
             }
+            ("use" | "pub", _, "*") => "`use name` alone takes all the names",
+            (_, "match" | "try", ":") if self.is_inside('(') => "this word is reserved; choose another name",
+            (_, "<", "<") | (_, ">", ">") => "shift bits with `n * 2^k` and `n // 2^k`",
+            (_, _, "~") => "the number with all bits flipped is `-n - 1`",
+            (_, _, "xor") => "write `xor(a, b)`",
             (_, "try", ":") | ("except" | "catch", ..) => "write `try value else other`",
             _ if line.contains(&"try") && matches!(found, "catch" | "except") => "write `try value else other`",
             _ if line.contains(&"lambda") => "write a function as `x -> x + 1`",
@@ -96,7 +103,7 @@ impl Place<'_> {
             (_, "]", "=") => "values never change; `replace(xs, index, value)` gives a changed copy",
             (_, _, "=") if matches!(line, [.., ".", _, _]) => "a changed copy of a record is `(...r, name: value)`",
             (_, "=", ">") | (_, _, "=") if line.ends_with(&["=", ">"]) || self.text(self.at + 1) == ">" => "write `->`",
-            (_, "(" | "[" | ",", "*") => "`...xs` spreads a collection",
+            (_, "(" | "[" | ",", "*") | (_, "*", "*") => "`...xs` spreads a collection",
             (_, "+" | "-" | "*" | "/", "=") => "there is no assignment: a later `let` hides an earlier one",
             (_, _, "=") => "compare with `==`, define with `let`, and name an argument as `name: value`",
             (_, _, "!") => "negate with `not`",
@@ -104,6 +111,7 @@ impl Place<'_> {
             (_, _, "^") => "`^^` belongs in a multiset: `{* 1^^3 *}`",
             (_, _, "…") => "the numbers from 1 to n are `1..n`",
             _ if line.ends_with(&[",", ".", ".", ".", ","]) => "the numbers from 1 to n are `1..n`",
+            _ if line.ends_with(&[".", ".", "."]) => "a range has two dots, as in `1..n`",
             _ if found == "." && self.text(self.at + 1) == "." => self.of_dots(),
             _ => return None,
         })

@@ -50,6 +50,7 @@ impl Builder<'_> {
                 _ => Err(SyntaxError::new(&span, "a string in a pattern cannot hold expressions")
                     .hint(format!("compare it in a guard: `text if text == {} -> ...`", span.text()))),
             },
+            _ if pair.clone().into_inner().any(|part| is_a_field(&part)) => self.record(pair, is_in_match),
             _ => self.sequence(pair, is_in_match),
         }
     }
@@ -75,6 +76,21 @@ impl Builder<'_> {
         Ok(sequence.parts.pop_if(|_| only_groups).unwrap_or(Pattern::Sequence(sequence)))
     }
 
+    fn record(&mut self, pair: Pair<'_>, is_in_match: bool) -> Parsed<Pattern> {
+        let (span, mut fields) = (self.span(&pair), Vec::new());
+        let is_like_haskell = span.text().starts_with('[') || !span.text().contains([' ', ',', '\n']);
+        for part in parts(pair).filter(|part| part.as_str().trim() != "...") {
+            if !is_a_field(&part) || is_like_haskell {
+                return Err(SyntaxError::new(&span, "the pattern of a record is written `(name: pattern, ...)`")
+                    .hint("the first member of a list and the rest are `[head, ...tail]`"));
+            }
+            let mut inner = parts(part).filter(|part| part.as_rule() != Rule::colon);
+            fields.push((self.name(&next(&mut inner)), self.part(next(&mut inner), is_in_match)?));
+        }
+        distinct(fields.iter().map(|(name, _)| name))?;
+        Ok(Pattern::Record(fields, span))
+    }
+
     fn signed_number(&self, pair: Pair<'_>) -> Parsed<Value> {
         let (span, mut inner) = (self.span(&pair), parts(pair).peekable());
         let is_negative = inner.next_if(|part| part.as_rule() == Rule::negate).is_some();
@@ -88,6 +104,10 @@ impl Builder<'_> {
             big::fraction(&big::product(above.numer(), below.denom()), &big::product(above.denom(), below.numer()));
         Ok(if is_negative { -size } else { size }.into())
     }
+}
+
+fn is_a_field(part: &Pair<'_>) -> bool {
+    matches!(part.as_rule(), Rule::field_pattern | Rule::field_case)
 }
 
 fn player_or_name(name: Name) -> Parsed<Pattern> {

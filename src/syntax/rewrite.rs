@@ -191,7 +191,10 @@ impl Line<'_> {
             let source = if self.has(arrow, "<-") { arrow + 2 } else { arrow + 1 };
             let binds = self.has(arrow, "<-") || (clauses.is_empty() && matches!(self.word(arrow), "in" | "∈"));
             clauses.push(match self.word(start) {
-                _ if binds => format!("for {} in {}", self.code(start..arrow), self.code(source..end)),
+                _ if binds => {
+                    let clause = format!("for {} in {}", self.code(start..arrow), self.code(source..end));
+                    clause.replacen(" and ", " if ", 1)
+                }
                 _ if clauses.is_empty() => return None,
                 "let" => self.code(start..end).to_owned(),
                 _ => format!("if {}", self.code(start..end)),
@@ -222,7 +225,13 @@ impl Line<'_> {
             "catch" | "except" if self.follows_an_operand(at) && self.before(at) != "}" && self.word(at + 1) != ":" => {
                 "else"
             }
-            "*" if matches!(self.before(at), "[" | "(" | ",") && !self.has(at, "**") => "...",
+            "*" if matches!(self.before(at), "[" | "(" | "," | "{")
+                && self.has(at, "**")
+                && self.word(at + 2) != "}" =>
+            {
+                return Some((at..at + 2, "...".to_owned()));
+            }
+            "*" if matches!(self.before(at), "[" | "(" | ",") && self.kind(at + 1) == Some(Kind::Word) => "...",
             "\\" if self.kind(at + 1) == Some(Kind::Word) => "",
             "f" if self.word(at + 1) == "\"" => "",
             "case" if self.word(self.next(at, &[":", ">"])) == ">" && self.kind(at + 1) != Some(Kind::Symbol) => {
@@ -252,6 +261,7 @@ impl Line<'_> {
                 let [start, step] = [start, step].map(|code| as_operand(code));
                 format!("[{start} + {step} * k for k in 0..<ceil(({stop} - {start}) / {step})]")
             }
+            ("int", [text]) if text.starts_with('"') => format!("number({text})"),
             ("str", [value]) => format!("\"{{{value}}}\""),
             ("pow", [base, exponent]) => format!("{}^{}", as_operand(base), as_operand(exponent)),
             ("pow", [_, _, _]) => format!("power_mod{}", self.code(at + 1..close + 1)),

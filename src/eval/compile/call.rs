@@ -80,7 +80,11 @@ impl Site {
     #[inline(always)]
     fn run_charging(&self, row: Row, machine: &mut Machine, caller: &Env, callee: &Env) -> Run<Value> {
         let base = self.push_arguments(machine, caller)?;
-        machine.charging(row, |machine| self.invoke(machine, callee, base))
+        machine.charging(
+            row,
+            #[inline(always)]
+            |machine| self.invoke(machine, callee, base),
+        )
     }
 
     /// Returns where they start.

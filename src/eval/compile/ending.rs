@@ -45,7 +45,7 @@ pub enum ListCode {
     Comprehension(Comprehension),
     Joined(Box<[Self; 2]>),
     If(Condition, Box<[Self; 2]>),
-    Match(Choice, Vec<Self>),
+    Match(Box<Choice<Self>>),
     After(Vec<Code<()>>, Box<Self>),
     Other(Node),
 }
@@ -65,10 +65,7 @@ impl Compiler<'_> {
             ExprKind::If(condition, yes, no) => {
                 ListCode::If(self.condition(condition), Box::new([self.list_code(yes), self.list_code(no)]))
             }
-            ExprKind::Match(choice) => ListCode::Match(
-                self.choice(choice, &expr.span),
-                choice.arms.iter().map(|arm| self.list_code(&arm.body)).collect(),
-            ),
+            ExprKind::Match(choice) => ListCode::Match(Box::new(self.choice(choice, &expr.span, Self::list_code))),
             ExprKind::Block(statements) if let [leading @ .., Statement::Expr(last)] = &statements[..] => {
                 let leading = leading.iter().map(|statement| self.statement(statement, false)).collect();
                 ListCode::After(leading, Box::new(self.list_code(last)))
@@ -144,7 +141,7 @@ impl ListCode {
         loop {
             code = match code {
                 Self::If(test, branches) => &branches[usize::from(!test.holds(machine, env)?)],
-                Self::Match(choice, bodies) => &bodies[choice.arm(machine, env)?],
+                Self::Match(choice) => choice.body(machine, env)?,
                 Self::After(statements, rest) => {
                     statements.iter().try_for_each(|statement| statement(machine, env))?;
                     rest

@@ -59,7 +59,7 @@ impl Compiler<'_> {
             ExprKind::OpenSlice(items, bound, written) => self.open_slice(items, *bound, written, span),
             ExprKind::Spliced(enclosure, pieces) => self.spliced(*enclosure, pieces),
             ExprKind::SplicedCall(callee, pieces) => self.spliced_call(callee, pieces, span),
-            ExprKind::Match(choice) => self.match_expression(choice, &span),
+            ExprKind::Match(choice) => self.choice(choice, &span, Self::expr).into_node(),
             ExprKind::Try(tried, other) => attempt(self.expr(tried), other.as_ref().map(|other| self.expr(other))),
             ExprKind::Field(owner, name) => self.field(owner, name),
             ExprKind::Block(statements) => self.block(statements, false),

@@ -122,8 +122,16 @@ impl Compiler<'_> {
     }
 
     fn plain_body(&mut self, body: &Expr) -> Body {
-        let ExprKind::If(condition, yes, no) = &body.kind else { return Body::of(self.expr(body)) };
-        Body { base_case: Some((self.condition(condition), self.expr(yes))), ..Body::of(self.expr(no)) }
+        match &body.kind {
+            ExprKind::If(condition, yes, no) => {
+                Body { base_case: Some((self.condition(condition), self.expr(yes))), ..Body::of(self.expr(no)) }
+            }
+            ExprKind::Match(choice) => {
+                let mut choice = self.choice(choice, &body.span, Self::expr);
+                Body { base_case: choice.take_base_case(), ..Body::of(choice.into_node()) }
+            }
+            _ => Body::of(self.expr(body)),
+        }
     }
 
     fn body(&mut self, unpackings: Vec<Code<()>>, body: &Expr) -> Body {

@@ -31,6 +31,7 @@ impl Compiler<'_> {
         let mut slots = Vec::new();
         for operand in operands {
             if let (Expr { kind: ExprKind::Name(name), .. }, Node::Local(slot)) = operand
+                && !self.aliased_slots.contains(slot)
                 && rest.is_some_and(|rest| rest.len() < LONGEST_REST && !may_mention(rest, name))
             {
                 slots.push(*slot);

@@ -1,5 +1,6 @@
 //! From a resolved tree to closures. Nothing here can fail: the resolver has reported every error.
 
+mod bits;
 mod call;
 mod charge;
 mod choice;
@@ -7,6 +8,7 @@ mod collection;
 mod ending;
 mod exchange;
 mod expression;
+mod fitting;
 mod function;
 mod last_use;
 mod loops;
@@ -25,7 +27,7 @@ pub(super) use top_level::compile_top_level;
 
 use std::ops::Range;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::native::Natives;
 use super::profile::{Profile, Row};
@@ -39,8 +41,10 @@ struct Compiler<'a> {
     spread: Option<Span>,
     /// For some operations, by their places: where the text ends that their function can still run after them.
     ends_after: HashMap<Range<usize>, usize>,
-    /// The places of the `|` that stand in a set literal without brackets of their own.
-    bare_unions: HashSet<Range<usize>>,
+    /// The places of the `&` and `|` that must not get integers.
+    not_bits: HashMap<Range<usize>, bits::Mistake>,
+    /// The slots that have a second name in the arms being compiled. Neither name can tell when it is last read.
+    aliased_slots: Vec<usize>,
     profile: Option<&'a Profile>,
     /// The row of the profile that the code being compiled is known to run in.
     row: Option<Row>,

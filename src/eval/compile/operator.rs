@@ -2,11 +2,11 @@
 
 use super::Compiler;
 use super::operands::{General, inlined_operation, operation};
+use crate::eval::Machine;
 use crate::eval::convert::expected;
 use crate::eval::function::Env;
 use crate::eval::node::{Code, Node, Run};
 use crate::eval::ops::{self, quick};
-use crate::eval::{Error, Machine};
 use crate::model::Value;
 use crate::syntax::Span;
 use crate::syntax::ast::{Comparison, Expr, ExprKind, Operator};
@@ -32,6 +32,12 @@ enum Side {
 }
 
 impl Condition {
+    /// `equation` is a slot and a number, if all that the code does with an integer in that slot is to compare them.
+    pub(super) fn new(code: Code<bool>, equation: Option<(usize, i64)>) -> Self {
+        let test = |(left, number)| IntegerTest { left, right: Side::Number(number), accepted: [false, true, false] };
+        Self { on_integers: equation.map(test), code }
+    }
+
     #[inline(always)]
     pub fn holds(&self, machine: &mut Machine, env: &Env) -> Run<bool> {
         if let Some(IntegerTest { left, right, accepted }) = &self.on_integers
@@ -51,8 +57,8 @@ impl Compiler<'_> {
     pub(super) fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, span: Span) -> Node {
         let nodes = (self.expr(left), self.expr(right));
         let (spent, (left, right)) = (self.spent_slots(&span, [(left, &nodes.0), (right, &nodes.1)]), nodes);
-        if operator == Operator::Union && self.bare_unions.contains(&span.bytes) {
-            return union_in_a_set(left, right, span);
+        if let Some(mistake) = self.not_bits.get(&span.bytes) {
+            return mistake.refusing_integers(operator, left, right, span);
         }
         let general: General<Value> = Box::new(move |machine, a, b| {
             machine.clear_locals(&spent);
@@ -70,26 +76,6 @@ impl Compiler<'_> {
             Operator::Join => inlined_operation!(left, right, quick::join, general),
             Operator::Divide | Operator::Through | Operator::Until => operation(left, right, |_, _| None, general),
         })
-    }
-
-    /// Notes each `|` of a set literal's member that is outside all brackets.
-    pub(super) fn note_bare_unions(&mut self, member: &Expr) {
-        let mut pending = vec![member];
-        while let Some(expr) = pending.pop() {
-            match &expr.kind {
-                ExprKind::Binary(Operator::Union, left, right) => {
-                    self.bare_unions.insert(expr.span.bytes.clone());
-                    pending.extend([&**left, right]);
-                }
-                ExprKind::Binary(_, left, right) | ExprKind::And(left, right) | ExprKind::Or(left, right) => {
-                    pending.extend([&**left, right]);
-                }
-                ExprKind::Compare(first, links) => pending.extend(links.iter().map(|(_, next)| next).chain([&**first])),
-                ExprKind::If(condition, yes, no) => pending.extend([&**condition, yes, no]),
-                ExprKind::Not(inner) => pending.push(inner),
-                _ => {}
-            }
-        }
     }
 
     pub(super) fn condition(&mut self, expr: &Expr) -> Condition {
@@ -160,23 +146,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn chain(&mut self, first: &Expr, links: &[(Comparison, Expr)], span: Span) -> Chain {
+        self.note_joined_conditions(links);
         let first = self.expr(first);
         let links = links.iter().map(|(comparison, next)| (*comparison, self.expr(next))).collect();
         Chain { first, links, span }
     }
-}
-
-/// `{1|-1}` is how the field writes a partizan game, and `{x | x > 0}` a set, so neither may pass for bits.
-fn union_in_a_set(left: Node, right: Node, span: Span) -> Node {
-    let general: General<Value> = Box::new(move |machine, a, b| {
-        if a.is_integer() && b.is_integer() {
-            let hint =
-                format!("for their bits write `({})` in brackets; a condition follows `for ... if`", span.text());
-            return Err(Error::new("in a set, `|` cannot stand between integers").hint(hint).at(&span));
-        }
-        ops::binary_of_owned(machine, Operator::Union, a, b).map_err(|error| error.at(&span))
-    });
-    Node::Code(operation(left, right, |a, b| if a.is_integer() { None } else { quick::union(a, b) }, general))
 }
 
 /// Comparisons such as `0 <= a < n`, in which each operand is computed at most once.

@@ -3,10 +3,10 @@
 use super::Compiler;
 use super::sequence::{Sequence, is_unlisted};
 use crate::eval::node::Run;
-use crate::eval::{Error, Machine, Result};
+use crate::eval::{Error, Machine, Result, ops};
 use crate::model::{Members, Value};
 use crate::syntax::Span;
-use crate::syntax::ast::Pattern;
+use crate::syntax::ast::{Name, Pattern};
 
 /// A compiled pattern.
 pub(super) enum Target {
@@ -15,6 +15,7 @@ pub(super) enum Target {
     /// The commonest kind of sequence: round brackets without `...`.
     Tuple(Vec<Target>, Span),
     Sequence(Box<Sequence<Target>>),
+    Record(Vec<(Name, Target)>, Span),
 }
 
 impl Compiler<'_> {
@@ -26,6 +27,10 @@ impl Compiler<'_> {
                 Some(parts) => Target::Tuple(parts.iter().map(|part| self.target(part)).collect(), whole.span.clone()),
                 None => Target::Sequence(Box::new(Sequence::of(whole, |part| self.target(part)))),
             },
+            Pattern::Record(fields, span) => Target::Record(
+                fields.iter().map(|(name, part)| (name.clone(), self.target(part))).collect(),
+                span.clone(),
+            ),
             Pattern::Literal(..) => unreachable!("only `match` has literals"),
         }
     }
@@ -42,6 +47,7 @@ impl Target {
                 value.discard();
             }
             Self::Sequence(sequence) => return bind_sequence(sequence, machine, &value),
+            Self::Record(fields, span) => return bind_record(fields, span, machine, &value),
         }
         Ok(())
     }
@@ -54,6 +60,7 @@ impl Target {
             Self::Slot(slot) => machine.set_local(*slot, value.clone()),
             Self::Tuple(parts, span) => return bind_tuple(parts, span, machine, value),
             Self::Sequence(sequence) => return bind_sequence(sequence, machine, value),
+            Self::Record(fields, span) => return bind_record(fields, span, machine, value),
         }
         Ok(())
     }
@@ -94,11 +101,23 @@ fn bind_sequence(sequence: &Sequence<Target>, machine: &mut Machine, value: &Val
     Err(machine.park(misfit(&sequence.wanted(), value, &sequence.span)))
 }
 
+#[inline(never)]
+fn bind_record(fields: &[(Name, Target)], span: &Span, machine: &mut Machine, value: &Value) -> Run<()> {
+    if !matches!(value, Value::Record(_)) {
+        return Err(machine.park(misfit("a record", value, span)));
+    }
+    for (name, target) in fields {
+        let field = ops::field(machine, value, &name.text).map_err(|error| machine.park(error.at(&name.span)))?;
+        target.bind(machine, field)?;
+    }
+    Ok(())
+}
+
 #[cold]
 fn misfit(wanted: &str, value: &Value, span: &Span) -> Error {
     let hint = match value {
         Value::Str(_) => Some("`characters(text)` is the list of a string's characters"),
-        Value::Record(_) => Some("read the fields of a record by their names, as in `r.size`"),
+        Value::Record(_) => Some("a record is taken apart by the names of its fields, as in `(size: n)`"),
         _ if value.is_collection() => Some("`match` can try several patterns in turn"),
         _ => None,
     };

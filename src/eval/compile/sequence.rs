@@ -102,6 +102,12 @@ impl<Part> Sequence<Part> {
         Ok(match self.rest {
             Rest::Absent => (machine.leading(value, least + 1)?.into(), None),
             Rest::Skipped if self.back.is_empty() => (machine.leading(value, least)?.into(), None),
+            Rest::Skipped if let Some(count) = machine.known_count(value)?.and_then(|count| count.to_bigint()) => {
+                let back_start = (count - self.back.len()).max(least.into()).into_parts().1;
+                let (mut ends, back) = (machine.leading(value, least)?, without_first(machine, value, back_start)?);
+                machine.extend(&mut ends, &back)?;
+                (ends.into(), None)
+            }
             Rest::Named(_) if self.back.is_empty() && self.is_list && stays_lazy(value) => {
                 (machine.leading(value, least)?.into(), Some(without_first(machine, value, least.into())?))
             }

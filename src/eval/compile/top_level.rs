@@ -21,9 +21,17 @@ pub fn compile_top_level(
     profile: Option<&Profile>,
 ) -> Step {
     let ResolvedStatement { origin, defines, slots, resolution } = resolved;
-    let (ends_after, bare_unions) = Default::default();
-    let mut compiler =
-        Compiler { resolution: &resolution, natives, spread: None, ends_after, bare_unions, profile, row: None };
+    let (ends_after, not_bits, aliased_slots) = Default::default();
+    let mut compiler = Compiler {
+        resolution: &resolution,
+        natives,
+        spread: None,
+        ends_after,
+        not_bits,
+        aliased_slots,
+        profile,
+        row: None,
+    };
     let whole = statement.span();
     let row = profile.map_or(Row::IDLE, |profile| profile.row(Part::Statement, &whole));
     let (role, code) = compiler.top_level(statement, &defines);
@@ -57,10 +65,9 @@ impl Compiler<'_> {
             }
             Statement::Use(Import { library, is_public, .. }) => {
                 let module = self.resolution.libraries[&library.span].clone();
-                (
-                    Role::Import { is_public: *is_public },
-                    Node::code(move |machine, _| module.define(machine).map(Value::from)),
-                )
+                let role =
+                    Role::Import { is_public: *is_public, name: library.span.clone(), file: module.source.clone() };
+                (role, Node::code(move |machine, _| module.define(machine).map(Value::from)))
             }
             Statement::Test { name, body, .. } => (Role::Test(name.clone()), self.block(body, false)),
             Statement::Expr(expr) => (Role::Shown, self.expr(expr)),

@@ -114,6 +114,8 @@ pub fn field(machine: &mut Machine, owner: &Value, name: &str) -> Result<Value> 
     found.ok_or_else(|| {
         let names = field_names(owner);
         let listed = match names.is_empty() {
+            true if name == "items" => "a map is gone through as pairs: write `for (key, value) in m`".to_owned(),
+            true if name == "append" => "values never change: a longer copy is `[...xs, x]`".to_owned(),
             true => format!("there are no methods: write `{name}(x)` or `x |> {name}`"),
             false => format!("its fields are {}", names.join(", ")),
         };

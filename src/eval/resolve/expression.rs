@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use crate::syntax::Span;
-use crate::syntax::ast::{Bracket, Clause, Expr, ExprKind, Item};
+use crate::syntax::ast::{Bracket, Clause, Expr, ExprKind, Item, Operator};
 
 impl Resolver<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) {
@@ -16,8 +16,11 @@ impl Resolver<'_> {
             ExprKind::Binary(_, left, right)
             | ExprKind::And(left, right)
             | ExprKind::Or(left, right)
-            | ExprKind::Index(left, right)
             | ExprKind::OpenSlice(left, _, right) => self.exprs([&**left, right]),
+            ExprKind::Index(items, index) => {
+                self.exprs([&**items, index]);
+                self.warn_of_a_negative_end(index);
+            }
             ExprKind::If(condition, yes, no) => self.exprs([&**condition, yes, no]),
             ExprKind::Text(items) | ExprKind::Tuple(items) => self.exprs(items),
             ExprKind::Record(fields) => self.exprs(fields.iter().map(|(_, value)| value)),
@@ -48,6 +51,15 @@ impl Resolver<'_> {
     pub(super) fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
         for expr in exprs {
             self.expr(expr);
+        }
+    }
+
+    fn warn_of_a_negative_end(&mut self, index: &Expr) {
+        if let ExprKind::Binary(Operator::Through | Operator::Until, _, end) = &index.kind
+            && end.is_a_negative_literal()
+        {
+            let hint = "a slice cannot count from the end; write `count(xs) - 1`".to_owned();
+            self.diagnostics.warn(&end.span, "a slice with a negative end has no members".to_owned(), hint);
         }
     }
 

@@ -13,8 +13,8 @@ use crate::syntax::ast::Name;
 struct Frame {
     /// The name of each slot in use.
     locals: Vec<Name>,
-    /// The slots of each of those names, innermost last.
-    by_name: HashMap<Arc<str>, SmallVec<[usize; 1]>>,
+    /// The definitions of each name that is in scope, innermost last.
+    by_name: HashMap<Arc<str>, SmallVec<[Variable; 1]>>,
     /// The most slots ever in use.
     slots: usize,
     /// The functions of the group, which share the captures.
@@ -43,19 +43,32 @@ impl Frames {
 
     /// Gives a name the next free slot.
     pub fn declare(&mut self, name: Name) -> usize {
-        let frame = &mut self.current;
-        frame.note_name(&name, frame.locals.len());
-        frame.locals.push(name);
-        frame.slots = frame.slots.max(frame.locals.len());
-        frame.locals.len() - 1
+        let slot = self.slots_in_use();
+        self.alias(&name, slot);
+        self.current.locals.push(name);
+        self.current.slots = self.current.slots.max(slot + 1);
+        slot
     }
 
-    /// Gives a name to a slot that has none, or takes it away again with `_`.
+    /// Gives a name to a slot that has none.
     pub fn rename(&mut self, slot: usize, name: Name) {
-        let frame = &mut self.current;
-        frame.note_name(&name, slot);
-        let old = mem::replace(&mut frame.locals[slot], name);
-        frame.forget_name(&old);
+        self.alias(&name, slot);
+        self.current.locals[slot] = name;
+    }
+
+    /// Lets a name stand for a slot, until it is forgotten.
+    pub fn alias(&mut self, name: &Name, slot: usize) {
+        if &*name.text != "_" {
+            let variable = Variable { definition: name.clone(), place: Place::Local(slot) };
+            self.current.by_name.entry(name.text.clone()).or_default().push(variable);
+        }
+    }
+
+    /// Ends the innermost definition of a name.
+    pub fn forget(&mut self, name: &Name) {
+        if let Some(definitions) = self.current.by_name.get_mut(&name.text) {
+            definitions.pop();
+        }
     }
 
     pub fn slots_in_use(&self) -> usize {
@@ -65,7 +78,7 @@ impl Frames {
     /// Ends the scope of the names from this slot on.
     pub fn free_from(&mut self, slot: usize) {
         for name in self.current.locals.split_off(slot) {
-            self.current.forget_name(&name);
+            self.forget(&name);
         }
     }
 
@@ -90,26 +103,17 @@ impl Frames {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let frames = self.enclosing.iter().chain([&self.current]);
-        frames.flat_map(|frame| frame.locals.iter().chain(&frame.adjacent)).map(|name| &*name.text)
+        frames.flat_map(|frame| {
+            let variables = frame.by_name.values().flatten().map(|variable| &variable.definition);
+            variables.chain(&frame.adjacent).map(|name| &*name.text)
+        })
     }
 }
 
 impl Frame {
-    fn note_name(&mut self, name: &Name, slot: usize) {
-        if &*name.text != "_" {
-            self.by_name.entry(name.text.clone()).or_default().push(slot);
-        }
-    }
-
-    fn forget_name(&mut self, name: &Name) {
-        if let Some(slots) = self.by_name.get_mut(&name.text) {
-            slots.pop();
-        }
-    }
-
     fn find(&mut self, name: &str, enclosing: &mut [Self]) -> Option<Variable> {
-        if let Some(&slot) = self.by_name.get(name).and_then(|slots| slots.last()) {
-            return Some(Variable { definition: self.locals[slot].clone(), place: Place::Local(slot) });
+        if let Some(variable) = self.by_name.get(name).and_then(|definitions| definitions.last()) {
+            return Some(variable.clone());
         }
         if let Some(index) = self.adjacent.iter().position(|function| &*function.text == name) {
             return Some(Variable { definition: self.adjacent[index].clone(), place: Place::Adjacent(index) });

@@ -20,7 +20,7 @@ mod tests;
 mod unused;
 
 pub(super) use diagnostics::Diagnostics;
-pub(super) use resolution::{Consumer, KnownCall, Place, Reference, Resolution, ResolvedStatement, Variable};
+pub(super) use resolution::{Consumer, KnownCall, Layout, Place, Reference, Resolution, ResolvedStatement, Variable};
 
 use super::loader::Loader;
 use super::origin::{Cell, Origin};
@@ -57,7 +57,7 @@ pub(super) fn resolve(
         resolution: Resolution::default(),
     };
     resolver.top_level(statement);
-    resolver.warn_of_unused_lets();
+    resolver.warn_of_unused_names();
     let origin = Origin::mentioning(statement.extent(), &resolver.globals);
     let defines = resolver.definitions(statement, &origin);
     ResolvedStatement { origin, defines, slots: resolver.frames.slots(), resolution: resolver.resolution }

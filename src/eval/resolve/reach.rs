@@ -42,6 +42,9 @@ fn covers(general: &Pattern, special: &Pattern) -> bool {
     match (general, special) {
         (Pattern::Name(_), _) => true,
         (Pattern::Literal(a, _), Pattern::Literal(b, _)) => a == b,
+        (Pattern::Record(general, _), Pattern::Record(special, _)) => general.iter().all(|(name, part)| {
+            special.iter().any(|(other, other_part)| other.text == name.text && covers(part, other_part))
+        }),
         (Pattern::Sequence(general), Pattern::Sequence(special)) => match (general.rest, special.rest) {
             (_, None) => covers_at(general, special, least_length(special)),
             (Some(_), Some(_)) => {

@@ -11,7 +11,7 @@ use crate::eval::origin::{Cell, Origin};
 use crate::eval::scope::Definition;
 use crate::model::Player;
 use crate::syntax::Span;
-use crate::syntax::ast::{Expr, ExprKind, Name};
+use crate::syntax::ast::{Expr, ExprKind, Name, Pattern};
 
 pub struct ResolvedStatement {
     pub origin: Arc<Origin>,
@@ -27,7 +27,7 @@ pub struct ResolvedStatement {
 pub struct Resolution {
     /// For each use of a name. `library.member` is listed under the member.
     pub references: Table<Reference>,
-    /// For each name that a pattern binds, each function in a block, and the first column of each `match`.
+    /// For each name that a pattern binds to a slot of its own, and each function in a block.
     pub slots: Table<usize>,
     /// For each function and lambda.
     pub signatures: Table<Arc<Signature>>,
@@ -39,6 +39,8 @@ pub struct Resolution {
     pub calls: Table<KnownCall>,
     /// For the calls that run as one loop with the comprehension that is their argument.
     pub consumers: Table<Consumer>,
+    /// For each `match`.
+    pub layouts: Table<Layout>,
     /// For the library that a `use` names.
     pub libraries: Table<Arc<Module>>,
 }
@@ -113,6 +115,30 @@ pub struct Body {
     pub slots: usize,
     /// Each use in it of one of the user's top-level names.
     pub globals: Vec<Cell>,
+}
+
+/// The slots that the arms of a `match` test. A name that stands for all of one is only another name for that slot.
+pub struct Layout {
+    /// A tuple that is written out needs none, unless some arm wants it in one piece.
+    pub whole: Option<usize>,
+    /// The subject is taken apart once for all the tuple patterns as long as the first, with a slot for each member.
+    pub columns: Option<Vec<usize>>,
+    /// Any earlier slot is that of a variable in the subject.
+    pub first_own_slot: usize,
+}
+
+impl Layout {
+    pub fn is_on_columns(&self, pattern: &Pattern) -> bool {
+        pattern.as_tuple().zip(self.columns.as_ref()).is_some_and(|(parts, columns)| parts.len() == columns.len())
+    }
+
+    /// The parts of an arm's pattern, each with the slot that it must fit.
+    pub fn tests_of<'p>(&self, pattern: &'p Pattern) -> Vec<(usize, &'p Pattern)> {
+        match pattern.as_tuple().filter(|_| self.is_on_columns(pattern)) {
+            Some(parts) => self.columns.iter().flatten().copied().zip(parts).collect(),
+            None => self.whole.map(|slot| (slot, pattern)).into_iter().collect(),
+        }
+    }
 }
 
 /// A call whose arguments fit its function.

@@ -1,15 +1,18 @@
-//! The warning for a `let` in a function whose name nothing uses.
+//! The warnings for names that nothing uses: that of a `let` in a function, and a misspelt player in an arm.
 
 use hashbrown::HashSet;
 
 use super::Resolver;
-use crate::syntax::ast::{Expr, Name, Pattern};
+use crate::model::Player;
+use crate::syntax::ast::{Arm, Expr, Name, Pattern};
 
 #[derive(Default)]
 pub(super) struct Lets {
     /// How many functions enclose the code that is being resolved.
     functions: usize,
     defined: Vec<Name>,
+    /// Names in arms, each with the player that is spelt almost like it.
+    like_players: Vec<(Name, Player)>,
     /// Where the definition starts of each variable that is used.
     used: HashSet<usize>,
 }
@@ -36,7 +39,26 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn warn_of_unused_lets(&mut self) {
+    pub(super) fn note_names_like_players(&mut self, arms: &[Arm]) {
+        if arms.iter().all(|arm| arm.pattern.as_player().is_none()) {
+            return;
+        }
+        for arm in arms {
+            if let Pattern::Name(name) = &arm.pattern
+                && let Some(player) = Player::ALL.into_iter().find(|player| is_spelt_like(&name.text, player.name()))
+            {
+                self.lets.like_players.push((name.clone(), player));
+            }
+        }
+    }
+
+    pub(super) fn warn_of_unused_names(&mut self) {
+        for (Name { text, span }, player) in &self.lets.like_players {
+            if !self.lets.used.contains(&span.bytes.start) {
+                let message = format!("`{text}` is a new name here, which fits every value");
+                self.diagnostics.warn(span, message, format!("did you mean `{player}`?"));
+            }
+        }
         for Name { text, span } in &self.lets.defined {
             if !text.starts_with('_') && !self.lets.used.contains(&span.bytes.start) {
                 let hint = format!("remove it, or call it `_` or `_{text}` if that is meant");
@@ -44,4 +66,8 @@ impl Resolver<'_> {
             }
         }
     }
+}
+
+fn is_spelt_like(name: &str, player: &str) -> bool {
+    name.len() <= player.len() + 1 && strsim::damerau_levenshtein(&name.to_lowercase(), &player.to_lowercase()) <= 1
 }

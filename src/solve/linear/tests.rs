@@ -27,7 +27,7 @@ fn expanded(rows: &[Vec<BigInt>], columns: &[usize]) -> BigInt {
     let Some((first, rest)) = rows.split_first() else { return BigInt::one() };
     let term = |index: usize| {
         let minor = expanded(rest, &[&columns[..index], &columns[index + 1..]].concat());
-        &first[columns[index]] * if index % 2 == 0 { minor } else { -minor }
+        &first[columns[index]] * if index.is_multiple_of(2) { minor } else { -minor }
     };
     (0..columns.len()).map(term).sum()
 }
