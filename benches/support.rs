@@ -54,11 +54,11 @@ pub fn best(mut command: Command) -> Run {
     (0..repeats).map(|_| run()).fold(first, |best, next| if next.seconds < best.seconds { next } else { best })
 }
 
-/// The fastest of five runs of each program. They take turns, so that a slow spell of the machine meets both.
+/// The fastest of fifteen runs of each program. They take turns, so that a slow spell of the machine meets both.
 pub fn side_by_side(mut commands: [Command; 2]) -> [Run; 2] {
     let mut round = || commands.each_mut().map(|command| once(command).expect("the program is not installed"));
     let mut fastest = round();
-    for _ in 1..5 {
+    for _ in 1..15 {
         for (fastest, run) in fastest.iter_mut().zip(round()).filter(|(fastest, run)| run.seconds < fastest.seconds) {
             *fastest = run;
         }

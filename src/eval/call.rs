@@ -9,6 +9,7 @@ use super::family::Visit;
 use super::function::{Closure, Compiled, Env, Function};
 use super::memo::Address;
 use super::node::Run;
+use super::profile::Row;
 use super::{Error, MAX_CALL_DEPTH, Machine, Result};
 use crate::budget::deeper;
 use crate::model::Value;
@@ -124,15 +125,26 @@ impl Machine {
     }
 
     /// Calls a function with the arguments on the stack from `base`, of which the last have `names`.
+    #[inline(always)]
     pub(super) fn apply(&mut self, closure: &Closure, base: usize, names: &[Arc<str>]) -> Run<Value> {
         match closure.env.group[closure.index].row {
             None => self.apply_uncharged(closure, base, names),
-            Some(row) => self.charging(row, |machine| machine.apply_uncharged(closure, base, names)),
+            Some(row) => self.apply_charging(row, closure, base, names),
         }
     }
 
-    /// The same, with the time left to the row of the profile that has it now.
-    pub(super) fn apply_uncharged(&mut self, closure: &Closure, base: usize, names: &[Arc<str>]) -> Run<Value> {
+    #[inline(never)]
+    pub(super) fn apply_charging(
+        &mut self,
+        row: Row,
+        closure: &Closure,
+        base: usize,
+        names: &[Arc<str>],
+    ) -> Run<Value> {
+        self.charging(row, |machine| machine.apply_uncharged(closure, base, names))
+    }
+
+    fn apply_uncharged(&mut self, closure: &Closure, base: usize, names: &[Arc<str>]) -> Run<Value> {
         let signature = closure.signature();
         let mut defaulted = 0;
         if !names.is_empty() || !signature.takes_exactly(self.stack.len() - base) {
@@ -163,16 +175,19 @@ impl Machine {
         let Some(list) = compiled.list.as_ref().filter(|_| self.push_exactly(compiled, argument)) else {
             return self.call(function, [argument.clone()]).map(Some);
         };
-        let caller = self.gauge.row();
-        self.in_frame(base, compiled.slots, |machine| {
-            let mut visit = |machine: &mut Self, member| {
-                machine.charging(caller, |machine| visit(machine, member)).map_err(|error| machine.park(error))
-            };
-            match machine.charging(compiled.row.unwrap_or(caller), |machine| list.visit(machine, env, &mut visit)) {
+        let run = |machine: &mut Self, visit: &mut Visit<'_>| {
+            let mut visit = |machine: &mut Self, member| visit(machine, member).map_err(|error| machine.park(error));
+            match list.visit(machine, env, &mut visit) {
                 Ok(Listed::Visited(_)) => Ok(None),
                 Ok(Listed::Other(result)) => Ok(Some(result)),
                 Err(failed) => Err(machine.unpark(failed).of_no_argument()),
             }
+        };
+        self.in_frame(base, compiled.slots, |machine| {
+            let Some(row) = compiled.row else { return run(machine, visit) };
+            let caller = machine.gauge.row();
+            let mut visit = |machine: &mut Self, member| machine.charging(caller, |machine| visit(machine, member));
+            machine.charging(row, |machine| run(machine, &mut visit))
         })
     }
 

@@ -30,8 +30,10 @@ impl Shipped {
     pub fn call<const N: usize>(&self, machine: &mut Machine, arguments: [Value; N]) -> Result<Value> {
         let base = machine.stack.len();
         machine.stack.extend(arguments);
-        let row = self.row.unwrap_or(machine.gauge.row());
-        let result = machine.charging(row, |machine| machine.apply_uncharged(&self.function, base, &[]));
+        let result = match self.row {
+            Some(row) => machine.apply_charging(row, &self.function, base, &[]),
+            None => machine.apply(&self.function, base, &[]),
+        };
         result.map_err(|failed| self.places.locate(machine.unpark(failed)))
     }
 }
