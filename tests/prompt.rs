@@ -145,9 +145,9 @@ fn try_does_not_catch_ctrl_c() {
 #[test]
 fn help_explains_syntax() {
     let mut prompt = Prompt::open(&Folder::new(), false);
-    prompt.ask(":help match", "the first arm whose pattern fits");
+    prompt.ask(":help match", "gives the result of the first arm");
     prompt.ask(":help |>", "means `f(x, a)`");
-    prompt.ask(":help ...", "changed copy");
+    prompt.ask(":help ...", "into a literal or a call");
     prompt.ask(":help syntax", "Recovery: try");
 }
 

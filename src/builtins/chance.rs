@@ -42,6 +42,11 @@ fn plainest(machine: &mut Machine, value: &Value) -> Result<Value> {
             Value::Record(fields.into_flattened().into())
         }
         Value::Range(_) => Value::List(machine.items(value)?),
+        Value::Object(_) if value.downcast::<Hypergraph>().is_some() => {
+            Value::Tuple(inside(&["vertices", "edges"].map(|name| value.field(name).unwrap_or_default()).into())?)
+        }
+        // A recipe never changes, but a description may.
+        Value::Object(object) => Value::Tuple(inside(&[object.kind().into(), object.recipe()].into())?),
         _ => value.clone(),
     })
 }

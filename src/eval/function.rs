@@ -131,7 +131,7 @@ impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let describe = |(slot, Parameter { name, default }): (usize, &Parameter)| match default {
             Some(default) => format!("{name}: {default}"),
-            None if self.rest == Some(slot) => format!("...{name}"),
+            None if self.rest == Some(slot) && self.name.is_some() => format!("...{name}"),
             None => name.to_string(),
         };
         let parameters: Vec<_> = self.parameters.iter().enumerate().map(describe).collect();

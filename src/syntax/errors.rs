@@ -50,7 +50,7 @@ pub(super) fn explain(part: &Span, error: &Error<Rule>) -> Box<SyntaxError> {
     let place = Place { source, tokens: &tokens, at };
     let ends_here = tokens[at..].iter().all(|token| token.kind == Kind::Newline);
     let error = place.bracket_error(ends_here).unwrap_or_else(|| place.unexpected(expected, ends_here));
-    match place.habit() {
+    match place.habit().filter(|_| !error.is_unfinished) {
         Some(advice) => error.hint(with_corrected_line(advice, &place.span(at.min(tokens.len() - 1)))),
         None => error,
     }

@@ -7,6 +7,7 @@ mod errors;
 mod expression;
 pub mod habits;
 mod import;
+mod line;
 mod nesting;
 mod pattern;
 mod recovery;
