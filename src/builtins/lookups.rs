@@ -25,15 +25,11 @@ fn last(machine: &mut Machine, Collection(items): Collection) -> Result<Value> {
     found.ok_or_else(|| Error::new("an empty collection has no last member"))
 }
 
-fn text_to_find(member: &Value) -> Result<&str> {
-    member.as_str().ok_or_else(|| expected("a string to look for in a string", member))
-}
-
 fn index_of(machine: &mut Machine, Collection(items): Collection, Data(member): Data) -> Result<Value> {
     Ok(match &*items.written_out() {
         Value::Str(text) => {
             machine.meter.spend(text.len() / 64)?;
-            text.find(text_to_find(&member)?).map(|byte| text[..byte].chars().count()).into()
+            text.find(ops::text_to_find(&member)?).map(|byte| text[..byte].chars().count()).into()
         }
         Value::Range(range) => member.to_bigint().filter(|_| range.contains(&member)).map(|n| n - &range.start).into(),
         Value::Set(members) => members.binary_search(&member).ok().into(),
@@ -61,7 +57,7 @@ fn multiplicity(machine: &mut Machine, Collection(items): Collection, Data(membe
     Ok(match &*items.written_out() {
         Value::Str(text) => {
             machine.meter.spend(text.len() / 16)?;
-            let letter = text_to_find(&member)?;
+            let letter = ops::text_to_find(&member)?;
             if letter.chars().count() != 1 {
                 return Err(expected("one character to count in a string", &member));
             }

@@ -1,8 +1,9 @@
 //! Determinants and ranks. A matrix is a collection of rows.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, Signed, Zero};
+use num_traits::One;
 
+use super::numbers::check_modulus;
 use crate::budget::{checkpoint, make_room};
 use crate::eval::collect::check_size;
 use crate::eval::convert::expected;
@@ -78,8 +79,7 @@ fn common_denominator(row: &[Value]) -> Result<BigInt> {
         checkpoint(4);
         match entry {
             Value::Ratio(ratio) => {
-                let denominator = ratio.denom().magnitude();
-                common = big::multiply(&common, &big::divide(denominator, &big::gcd(&common, denominator)).0);
+                common = big::lcm(ratio.denom().magnitude(), &common);
                 check_bits(common.bits() as f64)?;
             }
             _ if entry.is_integer() => {}
@@ -90,8 +90,8 @@ fn common_denominator(row: &[Value]) -> Result<BigInt> {
 }
 
 fn determinant(machine: &mut Machine, matrix: Seq, modulo: Option<BigInt>) -> Result<Value> {
-    if let Some(modulus) = modulo.as_ref().filter(|modulus| !modulus.is_positive()) {
-        return Err(expected("a positive modulus", &modulus.clone().into()));
+    if let Some(modulus) = &modulo {
+        check_modulus(modulus)?;
     }
     let scaled = Scaled::of(machine, &matrix)?;
     if let Some(row) = scaled.rows.first().filter(|row| row.len() != matrix.len()) {
@@ -112,7 +112,7 @@ fn determinant(machine: &mut Machine, matrix: Seq, modulo: Option<BigInt>) -> Re
 fn rank(machine: &mut Machine, matrix: Seq, modulo: Option<BigUint>) -> Result<usize> {
     let scaled = Scaled::of(machine, &matrix)?;
     let Some(prime) = modulo else { return Ok(linear::rank(&scaled.rows)) };
-    if prime.is_zero() || !primes::is_prime(&prime) {
+    if !primes::is_prime(&prime) {
         return Err(expected("a prime modulus", &prime.into()).advise("only over a field does a matrix have one rank"));
     }
     scaled.unscaling(&prime)?;

@@ -57,10 +57,12 @@ fn count_ones(_: &mut Machine, n: BigUint) -> Result<u64> {
     Ok(n.count_ones())
 }
 
+pub(super) fn check_modulus(modulus: &BigInt) -> Result<()> {
+    if modulus.is_positive() { Ok(()) } else { Err(expected("a positive modulus", &modulus.clone().into())) }
+}
+
 fn power_mod(_: &mut Machine, base: BigInt, exponent: BigInt, modulus: BigInt) -> Result<BigUint> {
-    if !modulus.is_positive() {
-        return Err(expected("a positive modulus", &modulus.into()));
-    }
+    check_modulus(&modulus)?;
     let mut residue = big::divide_floor(&base, &modulus).1.into_parts().1;
     if exponent.is_negative() {
         residue = modular::inverse(&residue, modulus.magnitude()).ok_or_else(|| {
@@ -109,10 +111,7 @@ fn large_gcd(a: &BigInt, b: &BigInt) -> BigInt {
 }
 
 fn large_lcm(a: &BigInt, b: &BigInt) -> BigInt {
-    if a.is_zero() {
-        return BigInt::ZERO;
-    }
-    big::product(&big::divide_floor(a, &large_gcd(a, b)).0, b).abs()
+    big::lcm(a.magnitude(), b.magnitude()).into()
 }
 
 fn gcd(machine: &mut Machine, numbers: Seq) -> Result<Value> {

@@ -132,6 +132,13 @@ pub fn gcd(a: &BigUint, b: &BigUint) -> BigUint {
     }
 }
 
+pub fn lcm(a: &BigUint, b: &BigUint) -> BigUint {
+    if a.is_zero() {
+        return BigUint::ZERO;
+    }
+    multiply(&divide(a, &gcd(a, b)).0, b)
+}
+
 /// A fraction in lowest terms. The denominator is not zero.
 pub fn fraction(numerator: &BigInt, denominator: &BigInt) -> BigRational {
     let common = gcd(numerator.magnitude(), denominator.magnitude());

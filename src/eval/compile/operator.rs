@@ -56,10 +56,10 @@ impl Condition {
 impl Compiler<'_> {
     pub(super) fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, span: Span) -> Node {
         let nodes = (self.expr(left), self.expr(right));
-        let (spent, (left, right)) = (self.spent_slots(&span, [(left, &nodes.0), (right, &nodes.1)]), nodes);
         if let Some(mistake) = self.not_bits.get(&span.bytes) {
-            return mistake.refusing_integers(operator, left, right, span);
+            return mistake.refusing_integers(operator, nodes.0, nodes.1, span);
         }
+        let (spent, (left, right)) = (self.spent_slots(&span, [(left, &nodes.0), (right, &nodes.1)]), nodes);
         let general: General<Value> = Box::new(move |machine, a, b| {
             machine.clear_locals(&spent);
             ops::binary_of_owned(machine, operator, a, b).map_err(|error| error.at(&span))

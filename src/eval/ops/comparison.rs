@@ -67,6 +67,10 @@ fn set_has(set: &Value, member: &Value) -> bool {
     }
 }
 
+pub fn text_to_find(member: &Value) -> Result<&str> {
+    member.as_str().ok_or_else(|| expected("a string to look for in a string", member))
+}
+
 fn contains(machine: &mut Machine, items: &Value, member: &Value) -> Result<bool> {
     if !member.is_data() {
         let member = machine.data(member.clone())?;
@@ -76,9 +80,7 @@ fn contains(machine: &mut Machine, items: &Value, member: &Value) -> Result<bool
         _ if items.is_set() => set_has(items, member),
         Value::Multiset(entries) | Value::Map(entries) => entries.lookup(member).is_some(),
         Value::Range(range) => range.contains(member),
-        Value::Str(text) => {
-            text.contains(member.as_str().ok_or_else(|| expected("a string to look for in a string", member))?)
-        }
+        Value::Str(text) => text.contains(text_to_find(member)?),
         _ => {
             machine.each(items, |machine, candidate| Ok(Flow::until(machine.data(candidate)? == *member)))?
                 == Flow::Stop
