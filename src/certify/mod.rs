@@ -7,8 +7,6 @@ pub mod infinite;
 mod lrat;
 mod octal;
 pub mod partition;
-mod residue;
-mod shortcuts;
 pub mod strategy;
 
 use serde::{Deserialize, Serialize};
@@ -122,7 +120,7 @@ impl Claim {
                     game.name(strategy::check_game(game, strategies, budget)?) == *result,
                     "the strategies prove another result"
                 );
-                let steps = counted(strategies.iter().map(|strategy| strategy.steps.len()).sum::<usize>(), "step");
+                let steps = counted(strategies.iter().map(Strategy::size).sum::<usize>(), "step");
                 Ok(match result {
                     Player::Draw => format!("{} is a draw, by two strategies of {steps}", game.describe_exactly()),
                     _ => format!("{result} wins {}, by a strategy of {steps}", game.describe_exactly()),

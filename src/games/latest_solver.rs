@@ -20,7 +20,7 @@ pub fn with_solver<T>(
 ) -> Limited<T> {
     let solver = match take(machine).and_then(|latest| latest.moved_to(game)) {
         Some(solver) => solver,
-        None => Solver::new(game, machine.budget())?,
+        None => Solver::new(game),
     };
     ask(machine, solver, machine.budget(), question)
 }
@@ -34,7 +34,7 @@ pub fn with_fresh_solver<T>(
 ) -> Limited<T> {
     // The new tables need the room of the old ones.
     drop(take(machine));
-    ask(machine, Solver::new(game, budget)?, budget, question)
+    ask(machine, Solver::new(game), budget, question)
 }
 
 fn take(machine: &Machine) -> Option<Box<Solver>> {

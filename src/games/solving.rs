@@ -93,7 +93,7 @@ pub fn likely_move(machine: &mut Machine, whole: &Game) -> Result<Option<Value>>
         Game::Rule(_) => return best_play::likely_move(machine, whole),
         Game::Infinite { .. } => return Ok(None),
     };
-    let chosen = Solver::new(game, machine.budget())?.likely_move(machine.budget())?;
+    let chosen = Solver::new(game).likely_move(machine.budget())?;
     Ok(chosen.map(|chosen| game.move_value(chosen)))
 }
 

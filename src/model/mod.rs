@@ -1,6 +1,7 @@
 //! Plain data and definitions: boards, differences and the rules of positional games.
 
 pub(crate) mod big;
+pub(crate) mod bits;
 mod blocking;
 pub(crate) mod cnf;
 mod differences;

@@ -1,6 +1,5 @@
 //! The solvers. They know nothing of the language.
 
-mod bits;
 pub(crate) mod chance;
 pub(crate) mod count;
 pub(crate) mod linear;
@@ -35,7 +34,7 @@ use crate::model::{Differences, Player, Positional};
 /// # Errors
 /// The budget ended the search, so the answer is unknown.
 pub fn winner(game: &Positional, budget: &Budget) -> Limited<Player> {
-    for_callers(budget, || Ok(game.name(outcome::Solver::new(game, budget)?.winner(budget)?)))
+    for_callers(budget, || Ok(game.name(outcome::Solver::new(game).winner(budget)?)))
 }
 
 /// Disjoint pairs `(a, a + d)`, one for each difference and in their order, or `None` if there are none.

@@ -190,6 +190,23 @@ impl Turns<'_> {
         }
     }
 
+    /// At most how many of the `free` vertices a side will get, if none of them is on offer. The count ignores a list
+    /// of turns.
+    #[inline(always)]
+    pub fn share(self, side: Side, clock: usize, free: usize) -> usize {
+        match self {
+            Self::Cyclic { bias: [1, 1] } => (free + usize::from(self.side_at(clock) == Some(side))) / 2,
+            Self::Cyclic { bias } => {
+                let (one, round) = (bias[0] as usize, bias[0] as usize + bias[1] as usize);
+                let by_side_one = |moves: usize| moves / round * one + (moves % round).min(one);
+                let to_side_one = by_side_one(clock + free) - by_side_one(clock);
+                if side == Side::One { to_side_one } else { free - to_side_one }
+            }
+            Self::Offers { last, .. } => (free + usize::from(last == side)) / 2,
+            Self::Listed(_) => free,
+        }
+    }
+
     /// The clock at which a side's turn begins, where either side may be given the turn.
     pub fn start_of_turn(self, side: Side) -> Option<usize> {
         match self {

@@ -3,6 +3,7 @@
 mod convention;
 mod edge_source;
 mod offer;
+mod parts;
 mod side;
 mod state;
 
@@ -62,6 +63,29 @@ impl Positional {
     /// Who is to move, unless the board or the turns have run out.
     pub(crate) fn mover(&self, state: &State) -> Option<Side> {
         self.convention.turns().mover(state.clock, state.free().take(2).count(), state.offer.is_some())
+    }
+
+    /// Whether the sides take one vertex each in turn from now on, for as long as play lasts.
+    pub(crate) fn alternates(&self) -> bool {
+        match self.convention.turns() {
+            Turns::Cyclic { bias } => bias == [1, 1],
+            Turns::Listed(turns) => turns[self.state.clock..].windows(2).all(|pair| pair[0] != pair[1]),
+            Turns::Offers { .. } => false,
+        }
+    }
+
+    /// Whether they also have turns enough to fill the board.
+    pub(crate) fn alternates_to_the_end(&self) -> bool {
+        let fills_the_board = match self.convention.turns() {
+            Turns::Listed(turns) => turns.len() - self.state.clock >= self.state.free().count(),
+            Turns::Cyclic { .. } | Turns::Offers { .. } => true,
+        };
+        self.alternates() && fills_the_board
+    }
+
+    /// Whether this is a race whose turns limit nobody.
+    pub(crate) fn is_untimed_race(&self) -> bool {
+        matches!(self.convention.turns(), Turns::Listed(_)) && self.alternates_to_the_end()
     }
 
     /// The winner, or `Some(None)` for a draw, once the play has stopped. An empty edge is side one's.

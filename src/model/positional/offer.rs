@@ -56,7 +56,7 @@ impl Offer {
     }
 
     /// A file may hold any numbers.
-    pub(super) fn is_well_formed(self) -> bool {
+    pub fn is_well_formed(self) -> bool {
         self.0[0] < self.0[1]
     }
 }

@@ -2,17 +2,24 @@
 
 use super::dfpn::Dfpn;
 use super::goal::Goal;
-use super::method::{Method, Round, Task};
+use super::method::{Knowledge, Method, Round, Task};
+use super::patterns::{Library, Patterns};
 use super::position::Position;
-use super::shortcuts::WidePairing;
-use super::status::Solution;
+use super::shortcuts::{Shortcuts, WidePairing};
+use super::status::{Reason, Solution};
 use super::table::Table;
 use crate::budget::{Budget, Limited};
 
 const FIRST_ROUND: u64 = 500;
-const GROWTH: u64 = 4;
-/// Shorter rounds are not worth a thread.
-const PARALLEL_ROUND: u64 = 8_000;
+const GROWTH: u64 = 2;
+/// A few seconds of work, so that no method keeps the others waiting for long.
+const LONGEST_ROUND: u64 = 1_000_000;
+/// The weak game gets one in so many steps of the proof-number search, until it is solved.
+const WEAK_SHARE: u64 = 6;
+/// With so many winning sets, the search for patterns gets half of each round.
+const EVEN_SHARE_SETS: f32 = 200.0;
+/// Neither search gets more than so many times the steps of the other.
+const MAX_ODDS: f32 = 8.0;
 
 /// All that has been learnt about the positions of one game, whose vertices fit into `WORDS` words.
 #[derive(Default)]
@@ -20,48 +27,101 @@ pub struct Engine<const WORDS: usize> {
     table: Table<WORDS>,
     dfpn: Dfpn<WORDS>,
     wide_pairing: WidePairing,
+    /// By attacker.
+    patterns: [Option<Patterns<WORDS>>; 2],
     work: u64,
+    /// The part of the work that has filled the table.
+    table_work: u64,
+}
+
+fn library<'a, const WORDS: usize>(
+    patterns: &'a [Option<Patterns<WORDS>>; 2],
+    goal: &Goal,
+) -> Option<&'a Library<WORDS>> {
+    patterns[goal.attacker].as_ref().filter(|_| goal.allows(Shortcuts::PATTERNS)).map(|patterns| &patterns.library)
+}
+
+/// The share of a round that goes to the search for patterns. The more winning sets there are, the likelier the
+/// attacker is to win, and the less a proof-number search can do.
+fn pattern_share<const WORDS: usize>(Task { goal, position, .. }: Task<'_, WORDS>) -> f32 {
+    if !goal.allows(Shortcuts::PATTERNS) || goal.ending(position).is_some() {
+        return 0.0;
+    }
+    let odds = (position.winning_sets.len() as f32 / EVEN_SHARE_SETS).powi(2).clamp(1.0 / MAX_ODDS, MAX_ODDS);
+    odds / (1.0 + odds)
 }
 
 impl<const WORDS: usize> Engine<WORDS> {
     pub fn solve(&mut self, task: Task<'_, WORDS>, budget: &Budget) -> Limited<Solution<WORDS>> {
-        let mut steps = FIRST_ROUND;
-        loop {
-            if let Some(solution) = self.round(task, steps, budget)? {
-                return Ok(solution);
-            }
-            steps = steps.saturating_mul(GROWTH);
-        }
+        Ok(self.attempt(task, u64::MAX, budget)?.expect("no search takes that many steps"))
     }
 
     /// Like [`Self::solve`], but leaves the task open once the engine has taken more than `effort` steps in all.
     pub fn attempt(&mut self, task: Task<'_, WORDS>, effort: u64, budget: &Budget) -> Limited<Option<Solution<WORDS>>> {
         let mut steps = FIRST_ROUND;
-        while self.work <= effort {
+        loop {
             if let Some(solution) = self.round(task, steps, budget)? {
                 return Ok(Some(solution));
             }
-            steps = steps.saturating_mul(GROWTH).min(effort);
+            if self.work > effort {
+                return Ok(None);
+            }
+            steps = (steps * GROWTH).min(LONGEST_ROUND).min(effort - self.work + FIRST_ROUND.min(self.work));
         }
-        budget.check()?;
-        Ok(None)
     }
 
     /// Gives each method its turn, until one solves the task.
     fn round(&mut self, task: Task<'_, WORDS>, steps: u64, budget: &Budget) -> Limited<Option<Solution<WORDS>>> {
         budget.check()?;
-        let threads = if steps < PARALLEL_ROUND { 1 } else { budget.threads() };
-        let planned = self.work.saturating_add(steps.saturating_mul(threads as u64));
-        self.table.grow_to(planned / 2, budget);
-        let mut round = Round { budget, steps, threads, planned, work: &mut self.work };
-        let methods: [&mut dyn Method<WORDS>; _] = [&mut self.dfpn, &mut self.wide_pairing];
-        for method in methods {
-            if let Some(solution) = method.advance(task, &self.table, &mut round)? {
+        let share = pattern_share(task);
+        let pattern_steps = (steps as f32 * share) as u64;
+        if pattern_steps > 0 {
+            let patterns = self.patterns[task.goal.attacker].get_or_insert_with(|| Patterns::new(task.goal));
+            if let Some(solution) = patterns.advance(task, &mut Round::new(pattern_steps, &mut self.work, budget))? {
                 return Ok(Some(solution));
             }
         }
-        budget.progress().note(|| format!("{} steps of proof-number search", self.work));
-        Ok(None)
+        let mut steps = steps - pattern_steps;
+        if let Some((goal, position)) = task.goal.weak_game(task.position) {
+            let work = self.work;
+            match self.search(Task { goal: &goal, position: &position, ..task }, steps / WEAK_SHARE, budget)? {
+                Some(Solution::Disproved { by, .. }) => {
+                    let by = if task.needs_move { by } else { Reason::WeakGame };
+                    return Ok(Some(Solution::Disproved { zone: task.position.free, by }));
+                }
+                Some(Solution::Proved { .. }) | None => steps -= (self.work - work).min(steps / WEAK_SHARE),
+            }
+        }
+        let solution = self.search(task, steps, budget)?;
+        budget.progress().note(|| format!("{} steps of search", self.work));
+        Ok(solution)
+    }
+
+    /// The turn of the methods that can refute an attack.
+    fn search(&mut self, task: Task<'_, WORDS>, steps: u64, budget: &Budget) -> Limited<Option<Solution<WORDS>>> {
+        let work = self.work;
+        let mut round = Round::new(steps, &mut self.work, budget);
+        round.planned += self.table_work;
+        self.table.grow_to(round.planned / 2, budget);
+        let known = Knowledge { table: &self.table, patterns: library(&self.patterns, task.goal) };
+        let mut solution = None;
+        for method in [&mut self.dfpn as &mut dyn Method<WORDS>, &mut self.wide_pairing] {
+            if solution.is_none() {
+                solution = method.advance(task, known, &mut round)?;
+            }
+        }
+        self.table_work += self.work - work;
+        Ok(solution)
+    }
+
+    /// The solution of a position, if the table has it.
+    pub fn known(&self, goal: &Goal, position: &Position<WORDS>) -> Option<Solution<WORDS>> {
+        self.table.find(goal.key(position))?.status.solution()
+    }
+
+    /// The patterns that an attack may use, if any have been looked for.
+    pub fn library(&self, goal: &Goal) -> Option<&Library<WORDS>> {
+        library(&self.patterns, goal)
     }
 
     /// The pairing that solved this position, if the pairing solver did.
@@ -76,6 +136,6 @@ impl<const WORDS: usize> Engine<WORDS> {
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.table.bytes() + self.dfpn.bytes()
+        self.table.bytes() + self.dfpn.bytes() + self.patterns.iter().flatten().map(Patterns::bytes).sum::<usize>()
     }
 }

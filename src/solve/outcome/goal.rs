@@ -9,8 +9,8 @@ use super::dfpn::Heuristic;
 use super::position::{Position, UNLIMITED};
 use super::shortcuts::{Shortcuts, turns_left};
 use crate::budget::{Budget, Limited, make_room};
-use crate::model::{Convention, Move, Positional, Side, Turns, Vertex};
-use crate::solve::bits::Bits;
+use crate::model::bits::Bits;
+use crate::model::{Move, Positional, Side, Turns, Vertex};
 use crate::solve::permutations::Permutation;
 
 /// What it means if a limit on the moves runs out while a winning set is still open.
@@ -22,8 +22,10 @@ pub enum AtLimit {
 }
 
 /// The rules as one attack sees them.
+#[derive(Clone)]
 pub struct Goal {
-    convention: Convention,
+    /// The game, at the position where the attack starts.
+    pub game: Positional,
     pub attacker: Side,
     pub builder: Side,
     pub at_limit: AtLimit,
@@ -35,6 +37,10 @@ pub struct Goal {
     pub symmetries: Arc<[Permutation]>,
     /// Where the turns are listed, how many the builder has from each clock on.
     pub turns_left: Vec<u32>,
+    /// Whether the sides take one vertex each in turn.
+    pub alternates: bool,
+    /// Whether they do so until the board is full. The clock then tells only who moves.
+    is_untimed: bool,
 }
 
 impl Goal {
@@ -51,8 +57,9 @@ impl Goal {
         if at_limit == AtLimit::AttackerWins {
             shortcuts -= Shortcuts::BLIND_TO_TIME;
         }
+        let is_untimed = game.alternates_to_the_end();
         Self {
-            convention: game.convention.clone(),
+            game: game.clone(),
             attacker,
             builder,
             at_limit,
@@ -60,8 +67,18 @@ impl Goal {
             heuristic,
             weight_by_size: heuristic.weight_by_size(),
             symmetries,
-            turns_left: turns_left(game.convention.turns(), builder),
+            turns_left: if is_untimed { Vec::new() } else { turns_left(game.convention.turns(), builder) },
+            alternates: game.alternates(),
+            is_untimed,
         }
+    }
+
+    pub fn steered_by(self, heuristic: Heuristic) -> Self {
+        Self { heuristic, weight_by_size: heuristic.weight_by_size(), ..self }
+    }
+
+    pub fn without(&self, shortcuts: Shortcuts) -> Self {
+        Self { shortcuts: self.shortcuts - shortcuts, ..self.clone() }
     }
 
     #[inline(always)]
@@ -76,16 +93,12 @@ impl Goal {
 
     #[inline(always)]
     pub fn turns(&self) -> Turns<'_> {
-        self.convention.turns()
+        self.game.convention.turns()
     }
 
-    /// The current position of a game, with at most `limit` more moves.
-    pub fn start<const WORDS: usize>(
-        &self,
-        game: &Positional,
-        limit: u32,
-        budget: &Budget,
-    ) -> Limited<Position<WORDS>> {
+    /// The position of the game, with at most `limit` more moves.
+    pub fn start<const WORDS: usize>(&self, limit: u32, budget: &Budget) -> Limited<Position<WORDS>> {
+        let game = &self.game;
         let held = Side::BOTH.map(|side| Bits::of(game.state.held(side)));
         let live_edges = |side: Side| {
             let edges = game.edge_source(side).list(size_of::<Bits<WORDS>>(), budget)?;
@@ -209,12 +222,18 @@ impl Goal {
         let opponent_sets = sum(&position.opponent_sets, 0xbb67_ae85_84ca_a73b);
         let offer = if position.offer.is_some() { position.offered().scrambled(0x510e_527f_ade6_82d1) } else { 0 };
         let free = if self.extra_vertex_never_hurts() { 0 } else { position.free.len() };
+        let clock = if self.is_untimed {
+            usize::from(self.turns().side_at(position.clock) == Some(Side::Two))
+        } else {
+            position.clock
+        };
         let question = 0x1f83_d9ab_fb41_bd6b
+            ^ u64::from(self.is_untimed)
             ^ (self.attacker as u64) << 1
             ^ u64::from(self.at_limit == AtLimit::AttackerWins) << 2
             ^ u64::from(free) << 8
-            ^ (position.clock as u64 >> 32) << 3;
-        let turn = Bits::<1>::of_word((position.clock as u64) << 32 | u64::from(position.limit))
+            ^ (clock as u64 >> 32) << 3;
+        let turn = Bits::<1>::of_word((clock as u64) << 32 | u64::from(position.limit))
             .scrambled(question.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         [winning_sets, opponent_sets, offer, turn].into_iter().fold(0, u128::wrapping_add)
     }

@@ -58,7 +58,7 @@ fn decide(
     if !is_answered {
         tried.push("pairings and tiles prove nothing when Maker takes more than one cell a turn".to_owned());
     } else if let Some((tile, period)) = tile {
-        if Solver::new(&game_on(&tile, bias), budget)?.wins(Side::Two, budget)? {
+        if Solver::new(&game_on(&tile, bias)).wins(Side::Two, budget)? {
             return Ok(Finding::found(
                 Route::Tile(tile, period),
                 "Breaker wins on the tile, and answers in the copy where Maker plays",
@@ -90,7 +90,7 @@ fn decide(
         for side in sides {
             let game =
                 lattice.cut(&vec![side; lattice.dimension()], false, budget).map(|window| game_on(&window, bias));
-            match game.and_then(|game| Solver::new(&game, budget)?.wins_within(Side::One, effort, budget)) {
+            match game.and_then(|game| Solver::new(&game).wins_within(Side::One, effort, budget)) {
                 Ok(Some(true)) => {
                     return Ok(Finding::found(
                         Route::Window(side),

@@ -1,10 +1,14 @@
 //! What a way of solving positions must offer. [`super::engine::Engine::round`] lists the methods.
 
 use super::goal::Goal;
+use super::patterns::Library;
 use super::position::Position;
 use super::status::Solution;
 use super::table::Table;
 use crate::budget::{Budget, Limited};
+
+/// Shorter rounds are not worth a thread.
+const PARALLEL_ROUND: u64 = 6_000;
 
 /// A position to solve.
 #[derive(Clone, Copy)]
@@ -13,6 +17,13 @@ pub struct Task<'a, const WORDS: usize> {
     pub position: &'a Position<WORDS>,
     /// Whether the solution must have a move if the mover gets his way. No shortcut that hides it is used then.
     pub needs_move: bool,
+}
+
+/// What the methods have proved so far. Each may use what the others have found.
+#[derive(Clone, Copy)]
+pub struct Knowledge<'a, const WORDS: usize> {
+    pub table: &'a Table<WORDS>,
+    pub patterns: Option<&'a Library<WORDS>>,
 }
 
 /// One turn at the work. Methods are given steps and never seconds, so that a run on one thread can be repeated.
@@ -27,12 +38,19 @@ pub struct Round<'a> {
     pub work: &'a mut u64,
 }
 
+impl<'a> Round<'a> {
+    pub fn new(steps: u64, work: &'a mut u64, budget: &'a Budget) -> Self {
+        let threads = if steps < PARALLEL_ROUND { 1 } else { budget.threads() };
+        Self { budget, steps, threads, planned: steps.saturating_mul(threads as u64), work }
+    }
+}
+
 pub trait Method<const WORDS: usize> {
     /// Works on a task for one round, and gives `None` if that leaves it open. The next round is longer.
     fn advance(
         &mut self,
         task: Task<'_, WORDS>,
-        table: &Table<WORDS>,
+        known: Knowledge<'_, WORDS>,
         round: &mut Round<'_>,
     ) -> Limited<Option<Solution<WORDS>>>;
 }

@@ -3,7 +3,7 @@
 //! Nothing else bears on the rest of the play, so positions that differ only in dead vertices are one.
 
 use crate::model::Offer;
-use crate::solve::bits::Bits;
+use crate::model::bits::Bits;
 
 /// As a limit on the moves: none.
 pub const UNLIMITED: u32 = u32::MAX;

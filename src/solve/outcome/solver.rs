@@ -1,12 +1,9 @@
 //! Winners, best moves and durations, each as one or more attacks.
 
-use std::sync::Arc;
-
 use super::dfpn::Heuristic;
-use super::goal::{AtLimit, Goal};
-use super::position::UNLIMITED;
-use super::shortcuts::{Shortcuts, board_symmetries};
-use super::width::{AnyEngine, engine_for};
+use super::goal::AtLimit;
+use super::parts::{Attack, Parts};
+use super::shortcuts::Shortcuts;
 use crate::budget::{Budget, Limited};
 use crate::model::tactics::Strategy;
 use crate::model::{Move, Payoff, Positional, Side};
@@ -15,32 +12,18 @@ use crate::solve::permutations::Permutation;
 /// Answers questions about a game, each under a budget of its own. What it proves for one serves the next.
 pub struct Solver {
     game: Positional,
-    /// The shortcuts that are used where they are sound.
-    enabled: Shortcuts,
-    pub(super) heuristic: Heuristic,
-    symmetries: Arc<[Permutation]>,
-    engine: Box<dyn AnyEngine>,
+    pub(super) parts: Parts,
 }
 
 /// The attack that tells which moves keep a result.
 struct MoveTest {
-    goal: Goal,
+    attacker: Side,
     attacker_must_win: bool,
 }
 
 impl Solver {
-    pub fn new(game: &Positional, budget: &Budget) -> Limited<Self> {
-        Self::with_shortcuts(game, Shortcuts::all(), budget)
-    }
-
-    /// Tests hold each shortcut against the search without it.
-    pub(super) fn with_shortcuts(game: &Positional, enabled: Shortcuts, budget: &Budget) -> Limited<Self> {
-        let engine = engine_for(game, budget)?;
-        let in_use = enabled & Shortcuts::sound_for(game, Side::One);
-        let symmetries =
-            if in_use.contains(Shortcuts::SYMMETRY) { board_symmetries(game, budget)? } else { Vec::new() };
-        let heuristic = Heuristic::of(&game.convention);
-        Ok(Self { game: game.clone(), enabled, heuristic, symmetries: symmetries.into(), engine })
+    pub fn new(game: &Positional) -> Self {
+        Self { game: game.clone(), parts: Parts::new(Shortcuts::all(), Heuristic::of(&game.convention)) }
     }
 
     /// This solver at another position, or `None` if that belongs to another game.
@@ -50,12 +33,12 @@ impl Solver {
 
     /// The steps of search so far.
     pub fn work(&self) -> u64 {
-        self.engine.work()
+        self.parts.work()
     }
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.engine.bytes()
+        self.parts.bytes()
     }
 
     /// Whether a side wins by getting an edge completed. Any other side wins by preventing that.
@@ -63,32 +46,20 @@ impl Solver {
         self.game.convention.winner_without_edge() != Some(side)
     }
 
-    fn goal(&self, attacker: Side, at_limit: AtLimit) -> Goal {
-        Goal::new(&self.game, attacker, at_limit, self.enabled, self.heuristic, self.symmetries.clone())
-    }
-
-    fn attack(&mut self, attacker: Side, limit: u32, at_limit: AtLimit, budget: &Budget) -> Limited<bool> {
-        let goal = self.goal(attacker, at_limit);
-        if goal.loses_to_strategy_stealing(&self.game) {
-            return Ok(false);
-        }
-        self.engine.attacker_wins(&goal, &self.game, limit, budget)
+    fn attacker_wins(&mut self, game: &Positional, attack: Attack, budget: &Budget) -> Limited<bool> {
+        Ok(self.parts.attacker_wins(game, attack, u64::MAX, budget)?.expect("no search takes that many steps"))
     }
 
     /// Whether a side can force a win.
     pub fn wins(&mut self, side: Side, budget: &Budget) -> Limited<bool> {
-        if self.is_attacker(side) {
-            self.attack(side, UNLIMITED, AtLimit::AttackerFails, budget)
-        } else {
-            Ok(!self.attack(!side, UNLIMITED, AtLimit::AttackerFails, budget)?)
-        }
+        let attacker = if self.is_attacker(side) { side } else { !side };
+        Ok(self.attacker_wins(&self.game.clone(), Attack::by(attacker), budget)? == (attacker == side))
     }
 
-    /// Whether a side can force a win, or `None` if about `effort` steps do not tell.
+    /// Whether a side can force a win, or `None` if about `effort` steps in all do not tell.
     pub fn wins_within(&mut self, side: Side, effort: u64, budget: &Budget) -> Limited<Option<bool>> {
         let attacker = if self.is_attacker(side) { side } else { !side };
-        let goal = self.goal(attacker, AtLimit::AttackerFails);
-        let attacker_wins = self.engine.attacker_wins_within(&goal, &self.game, effort, budget)?;
+        let attacker_wins = self.parts.attacker_wins(&self.game, Attack::by(attacker), effort, budget)?;
         Ok(attacker_wins.map(|wins| wins == (attacker == side)))
     }
 
@@ -111,7 +82,7 @@ impl Solver {
         }
         let mover_attacks = result == Some(mover) && self.is_attacker(mover);
         let attacker = if mover_attacks { mover } else { !mover };
-        Some(MoveTest { goal: self.goal(attacker, AtLimit::AttackerFails), attacker_must_win: mover_attacks })
+        Some(MoveTest { attacker, attacker_must_win: mover_attacks })
     }
 
     /// A move that keeps the result, unless the game is over.
@@ -121,7 +92,7 @@ impl Solver {
             return Ok(None);
         }
         if let Some(test) = self.move_test(result)
-            && let Some(chosen) = self.engine.winning_move(&test.goal, &self.game, budget)?
+            && let Some(chosen) = self.parts.winning_move(&self.game, test.attacker, budget)?
         {
             return Ok(Some(chosen));
         }
@@ -129,18 +100,19 @@ impl Solver {
     }
 
     /// The move that looks best without a search.
-    pub fn likely_move(&self, budget: &Budget) -> Limited<Option<Move>> {
+    pub fn likely_move(&mut self, budget: &Budget) -> Limited<Option<Move>> {
         let attacker = Side::one_if(self.is_attacker(Side::One));
-        self.engine.likely_move(&self.goal(attacker, AtLimit::AttackerFails), &self.game, budget)
+        self.parts.likely_move(&self.game, attacker, budget)
     }
 
     /// All moves that keep the result.
     pub fn best_moves(&mut self, budget: &Budget) -> Limited<Vec<Move>> {
         let result = self.winner(budget)?;
-        let (game, legal) = (&self.game, self.game.moves(&self.game.state));
-        let Some(MoveTest { goal, attacker_must_win }) = self.move_test(result) else { return Ok(legal) };
+        let (game, legal) = (self.game.clone(), self.game.moves(&self.game.state));
+        let Some(MoveTest { attacker, attacker_must_win }) = self.move_test(result) else { return Ok(legal) };
+        let symmetries = self.parts.symmetries(&game);
         let stabiliser: Vec<&Permutation> =
-            self.symmetries.iter().filter(|image| game.state.permuted(image) == game.state).collect();
+            symmetries.iter().filter(|image| game.state.permuted(image) == game.state).collect();
         let mut best = Vec::new();
         for chosen in legal {
             let earlier_image = stabiliser.iter().map(|image| chosen.permuted(image)).find(|image| *image < chosen);
@@ -148,7 +120,7 @@ impl Solver {
                 Some(image) => best.contains(&image),
                 None => {
                     let next = game.at(game.after(&game.state, chosen));
-                    self.engine.attacker_wins(&goal, &next, UNLIMITED, budget)? == attacker_must_win
+                    self.attacker_wins(&next, Attack::by(attacker), budget)? == attacker_must_win
                 }
             };
             if keeps_result {
@@ -170,7 +142,9 @@ impl Solver {
             Payoff::EdgeLoses => return Ok(Some(free)),
         };
         for limit in 0..=free {
-            if self.attack(attacker, limit as u32, at_limit, budget)? == (attacker == winner) {
+            if self.attacker_wins(&self.game.clone(), Attack { attacker, limit: limit as u32, at_limit }, budget)?
+                == (attacker == winner)
+            {
                 return Ok(Some(limit));
             }
         }
@@ -179,16 +153,10 @@ impl Solver {
 
     /// The winner's strategy, or both sides' for a draw.
     pub fn strategies(&mut self, budget: &Budget) -> Limited<Vec<Strategy>> {
-        let attacks = match self.winner(budget)? {
-            Some(winner) if self.is_attacker(winner) => vec![(winner, true)],
-            Some(winner) => vec![(!winner, false)],
-            None => Side::BOTH.map(|attacker| (attacker, false)).to_vec(),
+        let attackers = match self.winner(budget)? {
+            Some(winner) => vec![if self.is_attacker(winner) { winner } else { !winner }],
+            None => Side::BOTH.to_vec(),
         };
-        let mut strategies = Vec::new();
-        for (attacker, succeeds) in attacks {
-            let goal = self.goal(attacker, AtLimit::AttackerFails);
-            strategies.push(self.engine.strategy(&goal, &self.game, succeeds, budget)?);
-        }
-        Ok(strategies)
+        attackers.into_iter().map(|attacker| self.parts.strategy(&self.game, attacker, budget)).collect()
     }
 }

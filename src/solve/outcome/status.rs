@@ -1,7 +1,7 @@
 //! What is known of a position: who gets his way and why, or how hard that looks to find out.
 
+use crate::model::bits::Bits;
 use crate::model::{Move, Offer, Vertex};
-use crate::solve::bits::Bits;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Status<const WORDS: usize> {
@@ -19,13 +19,9 @@ pub struct ProofNumbers {
 #[derive(Clone, Copy, Debug)]
 pub enum Solution<const WORDS: usize> {
     /// The attacker wins, and the win depends only on the vertices of `zone`.
-    Proved {
-        zone: Bits<WORDS>,
-        by: Reason,
-    },
-    Disproved {
-        by: Reason,
-    },
+    Proved { zone: Bits<WORDS>, by: Reason },
+    /// The defender wins, even if the attacker holds every vertex outside `zone`.
+    Disproved { zone: Bits<WORDS>, by: Reason },
 }
 
 /// The first step of the argument that solves a position.
@@ -37,12 +33,16 @@ pub enum Reason {
     Move(ShortMove),
     /// The mover gets his way by a sequence of threats, which starts with this move.
     ThreatSequence(ShortMove),
+    /// The attacker wins by a pattern, which starts with this move.
+    Pattern(ShortMove),
     /// The mover cannot meet all the threats against him.
     UnmetThreats,
     /// Each move fails, or stands for one that does.
     AllMoves,
     Pairing,
     Potential,
+    /// The defender gets his way even without edges of his own.
+    WeakGame,
 }
 
 /// A move in half the room, so that a reason fits into the padding of a table entry. A vertex that is taken is
@@ -75,12 +75,26 @@ impl<const WORDS: usize> Solution<WORDS> {
         matches!(self, Self::Proved { .. })
     }
 
+    pub fn zone(&self) -> Bits<WORDS> {
+        let (Self::Proved { zone, .. } | Self::Disproved { zone, .. }) = self;
+        *zone
+    }
+
+    pub fn reason(&self) -> Reason {
+        let (Self::Proved { by, .. } | Self::Disproved { by, .. }) = self;
+        *by
+    }
+
     /// The move with which the mover gets his way, if the argument starts with one.
     pub fn winning_move(&self) -> Option<Move> {
-        let (Self::Proved { by, .. } | Self::Disproved { by }) = self;
-        match *by {
-            Reason::Move(chosen) | Reason::ThreatSequence(chosen) => Some(chosen.into()),
-            Reason::Ended | Reason::UnmetThreats | Reason::AllMoves | Reason::Pairing | Reason::Potential => None,
+        match self.reason() {
+            Reason::Move(chosen) | Reason::ThreatSequence(chosen) | Reason::Pattern(chosen) => Some(chosen.into()),
+            Reason::Ended
+            | Reason::UnmetThreats
+            | Reason::AllMoves
+            | Reason::Pairing
+            | Reason::Potential
+            | Reason::WeakGame => None,
         }
     }
 }

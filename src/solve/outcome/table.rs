@@ -64,6 +64,9 @@ impl<const WORDS: usize> Table<WORDS> {
 
     #[inline(always)]
     pub fn find(&self, key: u128) -> Option<Entry<WORDS>> {
+        if self.0.is_empty() {
+            return None;
+        }
         let key = halves(key);
         lock(self.bucket(key[0])).iter().find(|entry| entry.key == key && entry.work > 0).copied()
     }

@@ -84,6 +84,13 @@ fn switched_on(bits: u32) -> Shortcuts {
     Shortcuts::from_bits_truncate(bits) | Shortcuts::EXTRA_VERTEX_NEVER_HURTS
 }
 
+/// A solver that reduces even the smallest board, if that is switched on.
+fn solver_with(game: &Positional, enabled: Shortcuts) -> Solver {
+    let mut solver = Solver::new(game);
+    (solver.parts.enabled, solver.parts.small_board) = (enabled, 0);
+    solver
+}
+
 fn answers_as_minimax(
     solver: &mut Solver,
     game: &Positional,
@@ -107,7 +114,7 @@ fn agrees(game: &Positional, choices: &[Shortcuts]) {
     let mut known = HashMap::new();
     for &enabled in choices {
         let name = format!("{enabled:?} {}", serde_json::to_string(game).unwrap());
-        let mut solver = Solver::with_shortcuts(game, enabled, &Budget::default()).unwrap();
+        let mut solver = solver_with(game, enabled);
         answers_as_minimax(&mut solver, game, &mut known, &name);
     }
 }
@@ -119,7 +126,14 @@ fn every_convention_with_each_technique_on_and_off() {
             (random_game(&mut rng, 0..KINDS, 0..=8), 1 << rng.u32(..Shortcuts::all().bits().count_ones()));
         agrees(
             &game,
-            &[Shortcuts::all(), Shortcuts::empty(), switched_on(one), switched_on(!one), switched_on(rng.u32(..))],
+            &[
+                Shortcuts::all(),
+                !Shortcuts::REDUCTION,
+                Shortcuts::empty(),
+                switched_on(one),
+                switched_on(!one),
+                switched_on(rng.u32(..)),
+            ],
         );
     }
 }
@@ -152,7 +166,7 @@ fn threads_change_no_verdict() {
         };
         let game = Positional::new(&board, convention, Side::One);
         let budgets = [1, 3].map(|threads| Budget::default().with_threads(threads));
-        let [mut alone, mut together] = budgets.each_ref().map(|budget| Solver::new(&game, budget).unwrap());
+        let [mut alone, mut together] = [Solver::new(&game), Solver::new(&game)];
         assert_eq!(alone.winner(&budgets[0]), together.winner(&budgets[1]));
         shared += usize::from(together.work() > 10_000);
     }
@@ -172,7 +186,7 @@ fn verdicts_on_boards_past_one_word_have_certificates() {
         )
         .unwrap();
         let game = if rng.bool() { Positional::strong(&board) } else { Positional::maker_breaker(&board) };
-        let mut solver = Solver::new(&game, &budget).unwrap();
+        let mut solver = Solver::new(&game);
         let strategies = solver.strategies(&budget).unwrap();
         assert_eq!(check_game(&game, &strategies, &budget).unwrap(), solver.winner(&budget).unwrap());
     }
@@ -192,7 +206,7 @@ fn one_solver_serves_every_position_of_its_game() {
             }
         }
         rng.shuffle(&mut games);
-        let mut solver = Solver::new(&start, &Budget::default()).unwrap();
+        let mut solver = Solver::new(&start);
         for game in games {
             solver = solver.moved_to(&game).unwrap();
             answers_as_minimax(&mut solver, &game, &mut known, &serde_json::to_string(&game).unwrap());
@@ -221,7 +235,7 @@ fn a_solver_refuses_another_board_or_convention() {
     let games = [on(&path), on(&star)].concat();
     for (index, game) in games.iter().enumerate() {
         for (other_index, other) in games.iter().enumerate() {
-            let solver = Solver::new(game, &Budget::default()).unwrap();
+            let solver = Solver::new(game);
             assert_eq!(solver.moved_to(other).is_some(), index == other_index);
         }
     }
@@ -233,8 +247,8 @@ fn spent_effort_leaves_the_question_open_and_the_solver_usable() {
     let mut open = 0;
     for mut rng in seeds(6) {
         let game = Positional::new(&random_board(&mut rng, 12, 14, 3..=4), Convention::Avoidance, Side::One);
-        let truth = Solver::new(&game, budget).unwrap().wins(Side::Two, budget).unwrap();
-        let mut solver = Solver::new(&game, budget).unwrap();
+        let truth = Solver::new(&game).wins(Side::Two, budget).unwrap();
+        let mut solver = Solver::new(&game);
         let early = solver.wins_within(Side::Two, 100, budget).unwrap();
         assert!(early.is_none_or(|wins| wins == truth));
         assert_eq!(solver.wins(Side::Two, budget), Ok(truth));
@@ -248,7 +262,7 @@ fn spent_effort_leaves_the_question_open_and_the_solver_usable() {
 fn the_checker_accepts_nothing_false() {
     for mut rng in seeds(4_000) {
         let (game, budget) = (random_game(&mut rng, 0..KINDS, 3..=7), Budget::default());
-        let strategies = Solver::new(&game, &budget).unwrap().strategies(&budget).unwrap();
+        let strategies = Solver::new(&game).strategies(&budget).unwrap();
         let mut edges = game.board.edges().to_vec();
         edges.pop_if(|_| rng.bool());
         edges

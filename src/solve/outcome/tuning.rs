@@ -28,8 +28,8 @@ impl Trial {
     /// The board is too large for the engine.
     pub fn steps(&self, game: &Positional, effort: u64) -> Limited<u64> {
         let budget = Budget::default();
-        let mut solver = Solver::new(game, &budget)?;
-        solver.heuristic = self.0;
+        let mut solver = Solver::new(game);
+        solver.parts.heuristic = self.0;
         solver.wins_within(Side::One, effort, &budget)?;
         Ok(solver.work())
     }

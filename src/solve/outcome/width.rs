@@ -6,36 +6,27 @@ use super::goal::Goal;
 use super::method::Task;
 use super::position::{Position, UNLIMITED};
 use crate::budget::{Budget, Limit, Limited, Stop};
+use crate::model::bits::Bits;
 use crate::model::tactics::Strategy;
 use crate::model::{Move, Positional, Side};
-use crate::solve::bits::Bits;
 
 const MAX_VERTICES: Limit = Limit::new(16_384, "vertices in the search of a game");
 /// A search holds about so many positions at once, each with its own copy of the edges.
 const COPIES: usize = 8;
 
-/// An engine of any width. Each question is about the current position of `game`.
+/// An engine of any width. Each question is about the position of the goal's game.
 pub trait AnyEngine: Send {
-    /// Whether the attacker wins within `limit` moves.
-    fn attacker_wins(&mut self, goal: &Goal, game: &Positional, limit: u32, budget: &Budget) -> Limited<bool>;
-
-    /// Whether the attacker wins, unless that takes more than `effort` steps.
-    fn attacker_wins_within(
-        &mut self,
-        goal: &Goal,
-        game: &Positional,
-        effort: u64,
-        budget: &Budget,
-    ) -> Limited<Option<bool>>;
+    /// Whether the attacker wins within `limit` moves, unless the engine has taken more than `effort` steps by then.
+    fn attacker_wins(&mut self, goal: &Goal, limit: u32, effort: u64, budget: &Budget) -> Limited<Option<bool>>;
 
     /// A move with which the mover gets his way. There is none if he does not, or if no move matters any more.
-    fn winning_move(&mut self, goal: &Goal, game: &Positional, budget: &Budget) -> Limited<Option<Move>>;
+    fn winning_move(&mut self, goal: &Goal, budget: &Budget) -> Limited<Option<Move>>;
 
     /// The move that looks best without a search.
-    fn likely_move(&self, goal: &Goal, game: &Positional, budget: &Budget) -> Limited<Option<Move>>;
+    fn likely_move(&self, goal: &Goal, budget: &Budget) -> Limited<Option<Move>>;
 
-    /// The strategy of the attacker if he `succeeds`, and else of the defender.
-    fn strategy(&mut self, goal: &Goal, game: &Positional, succeeds: bool, budget: &Budget) -> Limited<Strategy>;
+    /// The strategy of the side that gets its way.
+    fn strategy(&mut self, goal: &Goal, budget: &Budget) -> Limited<Strategy>;
 
     fn work(&self) -> u64;
 
@@ -61,37 +52,27 @@ fn of_width<const WORDS: usize>(game: &Positional, budget: &Budget) -> Limited<B
 }
 
 impl<const WORDS: usize> AnyEngine for Engine<WORDS> {
-    fn attacker_wins(&mut self, goal: &Goal, game: &Positional, limit: u32, budget: &Budget) -> Limited<bool> {
-        let position = &goal.start(game, limit, budget)?;
-        Ok(self.solve(Task { goal, position, needs_move: false }, budget)?.attacker_wins())
-    }
-
-    fn attacker_wins_within(
-        &mut self,
-        goal: &Goal,
-        game: &Positional,
-        effort: u64,
-        budget: &Budget,
-    ) -> Limited<Option<bool>> {
-        let position = &goal.start(game, UNLIMITED, budget)?;
+    fn attacker_wins(&mut self, goal: &Goal, limit: u32, effort: u64, budget: &Budget) -> Limited<Option<bool>> {
+        let position = &goal.start(limit, budget)?;
         let solution = self.attempt(Task { goal, position, needs_move: false }, effort, budget)?;
         Ok(solution.map(|solution| solution.attacker_wins()))
     }
 
-    fn winning_move(&mut self, goal: &Goal, game: &Positional, budget: &Budget) -> Limited<Option<Move>> {
-        let position = &goal.start(game, UNLIMITED, budget)?;
+    fn winning_move(&mut self, goal: &Goal, budget: &Budget) -> Limited<Option<Move>> {
+        let position = &goal.start(UNLIMITED, budget)?;
         Ok(self.solve(Task { goal, position, needs_move: true }, budget)?.winning_move())
     }
 
-    fn likely_move(&self, goal: &Goal, game: &Positional, budget: &Budget) -> Limited<Option<Move>> {
+    fn likely_move(&self, goal: &Goal, budget: &Budget) -> Limited<Option<Move>> {
+        let game = &goal.game;
         let Some(mover) = game.mover(&game.state) else { return Ok(None) };
         // A dead vertex is a legal move too.
-        let position = Position::<WORDS> { free: Bits::of(game.state.free()), ..goal.start(game, UNLIMITED, budget)? };
+        let position = Position::<WORDS> { free: Bits::of(game.state.free()), ..goal.start(UNLIMITED, budget)? };
         Ok(goal.likely_move(&position, mover, &game.moves(&game.state)))
     }
 
-    fn strategy(&mut self, goal: &Goal, game: &Positional, succeeds: bool, budget: &Budget) -> Limited<Strategy> {
-        certificate::write(self, goal, goal.start(game, UNLIMITED, budget)?, succeeds, budget)
+    fn strategy(&mut self, goal: &Goal, budget: &Budget) -> Limited<Strategy> {
+        certificate::write(self, goal, goal.start(UNLIMITED, budget)?, budget)
     }
 
     fn work(&self) -> u64 {

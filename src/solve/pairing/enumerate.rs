@@ -10,7 +10,7 @@ use multiversion::multiversion;
 
 use super::cover::Cover;
 use crate::budget::{Budget, Limit, Limited, Meter, Stop, deeper};
-use crate::solve::bits::Bits;
+use crate::model::bits::Bits;
 use crate::solve::permutations::Permutation;
 
 /// Threads share out the subtrees below this many real branchings.

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use crate::budget::{Budget, lock};
+use crate::model::bits::Bits;
 use crate::model::{Move, Vertex};
-use crate::solve::bits::Bits;
 use crate::solve::outcome::status::ProofNumbers;
 
 const MAX_BYTES: usize = 600 << 20;

@@ -8,25 +8,26 @@ use smallvec::{SmallVec, smallvec};
 use super::children::MoverNumbers;
 use super::weights::{FEATURES, Weights};
 use crate::budget::make_room;
+use crate::model::bits::{Bits, pace};
 use crate::model::{Move, Side};
-use crate::solve::bits::{Bits, pace};
 use crate::solve::outcome::goal::Goal;
+use crate::solve::outcome::logarithm;
 use crate::solve::outcome::position::Position;
 use crate::solve::outcome::status::ProofNumbers;
 use crate::solve::outcome::threats::{completions, near_completions};
 
 type PerVertex = SmallVec<[f32; 64]>;
 
-/// 2^x, joined by straight lines between the integers. It is quick, and the same on every machine.
+/// No move is taken to be less work than 2^-15.
 #[inline(always)]
 fn exp2(x: f32) -> f32 {
-    f32::from_bits(((x.clamp(-15.0, 60.0) + 127.0) * 8_388_608.0) as u32)
+    logarithm::exp2(x.max(-15.0))
 }
 
-/// The inverse of [`exp2`].
+/// A potential can be zero.
 #[inline(always)]
 fn log2(x: f32) -> f32 {
-    x.max(1e-3).to_bits() as f32 / 8_388_608.0 - 127.0
+    logarithm::log2(x.max(1e-3))
 }
 
 /// What some edges weigh, when each vertex that an edge lacks divides its weight by the same factor.

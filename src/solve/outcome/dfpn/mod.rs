@@ -12,14 +12,16 @@ mod zones;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::method::{Method, Round, Task};
+use super::method::{Knowledge, Method, Round, Task};
+use super::shortcuts::PairingSearch;
 use super::status::{Solution, Status};
-use super::table::Table;
 use crate::budget::Limited;
 use children::ChildCache;
+pub use children::MoverNumbers;
 use search::{Arrival, Searcher, UNBOUNDED, search};
 use virtual_loss::VirtualLoss;
 pub use weights::Heuristic;
+pub use zones::Twins;
 
 #[derive(Default)]
 pub struct Dfpn<const WORDS: usize> {
@@ -37,7 +39,7 @@ impl<const WORDS: usize> Method<WORDS> for Dfpn<WORDS> {
     fn advance(
         &mut self,
         task: Task<'_, WORDS>,
-        table: &Table<WORDS>,
+        Knowledge { table, patterns }: Knowledge<'_, WORDS>,
         round: &mut Round<'_>,
     ) -> Limited<Option<Solution<WORDS>>> {
         self.cache.grow_to(round.planned / 4, task.position.free.len() as usize, round.budget);
@@ -49,8 +51,10 @@ impl<const WORDS: usize> Method<WORDS> for Dfpn<WORDS> {
             let mut searcher = Searcher {
                 goal: task.goal,
                 table,
+                patterns,
                 cache: &self.cache,
                 meter: budget.meter(),
+                pairings: PairingSearch::default(),
                 pause,
                 virtual_loss: virtual_loss.as_deref(),
             };

@@ -3,7 +3,7 @@
 use crate::model::Move;
 use crate::solve::outcome::goal::Goal;
 use crate::solve::outcome::position::Position;
-use crate::solve::outcome::shortcuts::Dominators;
+use crate::solve::outcome::shortcuts::{Dominators, Shortcuts};
 
 impl Goal {
     /// Legal moves, in order, such that every other is no better than one of them.
@@ -15,8 +15,8 @@ impl Goal {
         stabiliser: &[usize],
     ) -> Vec<Move> {
         let mut moves: Vec<Move> = if let Some(offer) = position.offer {
-            offer.vertices().map(Move::Take).collect()
-        } else if self.extra_vertex_never_hurts() {
+            self.choices(offer, dominators).iter().map(Move::Take).collect()
+        } else if self.extra_vertex_never_hurts() || self.allows(Shortcuts::REVERSE_DOMINATION) {
             self.undominated(position, dominators).iter().map(Move::Take).collect()
         } else if let Some(offer) = self.forced_offer(position) {
             vec![offer]

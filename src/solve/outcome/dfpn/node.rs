@@ -5,19 +5,17 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::children::{Branch, Child, Children, MoverNumbers};
 use super::search::Arrival;
 use super::weights::Weights;
+use super::zones::Twins;
+use crate::model::bits::Bits;
 use crate::model::{Move, Side, Vertex};
-use crate::solve::bits::Bits;
 use crate::solve::outcome::goal::Goal;
 use crate::solve::outcome::position::Position;
-use crate::solve::outcome::shortcuts::Dominators;
+use crate::solve::outcome::shortcuts::{Dominators, PairingSearch};
 use crate::solve::outcome::status::{Reason, ShortMove, Solution, Status};
 use crate::solve::outcome::threats::Sequence;
 
 /// A lone child's numbers are the node's own, so they must not stop the search before it is looked at.
 const UNSEEN: f32 = 1e-6;
-/// The most symmetries times taken vertices at which to look for a stabiliser. Deep positions are seldom symmetric,
-/// and a large group is slow to try.
-const SYMMETRY_EFFORT: usize = 1_500;
 
 pub struct Node<'a, const WORDS: usize> {
     pub goal: &'a Goal,
@@ -27,6 +25,8 @@ pub struct Node<'a, const WORDS: usize> {
     /// The one move that does not lose at once.
     pub forced: Option<Vertex>,
     pub key: u128,
+    /// What was removed from the position.
+    pub twins: Twins<WORDS>,
     /// Empty if the move is forced.
     dominators: Dominators<WORDS>,
     /// These two are set by [`Self::prepare_expansion`], since most nodes never need them.
@@ -46,23 +46,24 @@ impl<'a, const WORDS: usize> Node<'a, WORDS> {
         let mover = match (goal.ending(position), goal.mover(position)) {
             (None, Some(mover)) => mover,
             (Some(true), _) => return Break(Solution::Proved { zone: position.free, by: Reason::Ended }),
-            _ => return Break(Solution::Disproved { by: Reason::Ended }),
+            _ => return Break(Solution::Disproved { zone: position.zone_at_the_end(), by: Reason::Ended }),
         };
         let is_root = arrival == Arrival::Root;
         let forced = goal.threats(position, mover, is_root)?;
+        let mut twins = Twins::of(position);
         let dominators = match forced {
             Some(_) => Dominators::default(),
             None if is_root => Dominators::new(position),
-            None => goal.pair_off_twins(position, drop),
+            None => goal.pair_off_twins(position, |pair| twins.add(pair)),
         };
         if !is_root && position.winning_sets.is_empty() {
-            return Break(Solution::Disproved { by: Reason::Pairing });
+            return Break(twins.restored(Solution::Disproved { zone: Bits::EMPTY, by: Reason::Pairing }));
         }
         if !is_root && goal.potential_stops(position) {
-            return Break(Solution::Disproved { by: Reason::Potential });
+            return Break(twins.restored(Solution::Disproved { zone: position.free, by: Reason::Potential }));
         }
-        let key = goal.key(position);
-        Continue(Self { goal, position, mover, arrival, forced, key, dominators, place: 0, stabiliser: Vec::new() })
+        let (key, stabiliser) = (goal.key(position), Vec::new());
+        Continue(Self { goal, position, mover, arrival, forced, key, twins, dominators, place: 0, stabiliser })
     }
 
     #[inline(always)]
@@ -82,7 +83,7 @@ impl<'a, const WORDS: usize> Node<'a, WORDS> {
 
     /// The solution by a threat sequence or a pairing. Each takes a short search, which is made once for a position.
     #[inline(always)]
-    pub fn solve_as_leaf(&self) -> Option<Solution<WORDS>> {
+    pub fn solve_as_leaf(&self, pairings: &mut PairingSearch) -> Option<Solution<WORDS>> {
         let &Self { goal, position, .. } = self;
         if !(self.attacks() && self.arrival == Arrival::WithoutSequence)
             && let Some(mut threats) = goal.threat_search(position, self.mover)
@@ -91,22 +92,22 @@ impl<'a, const WORDS: usize> Node<'a, WORDS> {
             let by = Reason::ThreatSequence(ShortMove::take(first));
             return Some(match self.attacks() {
                 true => Solution::Proved { zone: zone & position.free, by },
-                false => Solution::Disproved { by },
+                false => Solution::Disproved { zone: position.free, by },
             });
         }
         // A defender who is about to take a vertex is more likely to have a pairing after that.
         let is_worth_trying = self.attacks() || !goal.extra_vertex_never_hurts();
-        if is_worth_trying && !self.is_root() && self.forced.is_none() && goal.pairing(position).is_some() {
-            return Some(Solution::Disproved { by: Reason::Pairing });
+        if !is_worth_trying || self.is_root() || self.forced.is_some() || !goal.keeps_pairings(position) {
+            return None;
         }
-        None
+        let zone = pairings.find(&position.winning_sets, position.free, goal.heuristic.pairings)?;
+        Some(Solution::Disproved { zone, by: Reason::Pairing })
     }
 
     #[inline(always)]
     pub fn prepare_expansion(&mut self) {
         let &mut Self { goal, position, .. } = self;
-        let taken = (position.held[0] | position.held[1]).len() as usize;
-        if self.forced.is_none() && goal.symmetries.len() * taken <= SYMMETRY_EFFORT {
+        if self.forced.is_none() {
             self.stabiliser = goal.stabiliser(position);
         }
         self.place = position.place(self.key);
@@ -125,8 +126,11 @@ impl<'a, const WORDS: usize> Node<'a, WORDS> {
             branch,
             numbers: MoverNumbers { to_win: UNSEEN * size as f32, to_lose: UNSEEN * size as f32 },
         };
-        let only_move =
-            if forced.is_none() && self.attacks() { goal.free_move(position, &self.dominators) } else { forced };
+        let only_move = if forced.is_none() && self.attacks() {
+            goal.free_move(position, &self.dominators).map(|[threat, _]| threat)
+        } else {
+            forced
+        };
         if let Some(vertex) = only_move {
             children.open.push(unseen(Branch::Move(Move::Take(vertex)), 1));
             return children;
@@ -194,15 +198,21 @@ impl<'a, const WORDS: usize> Node<'a, WORDS> {
             (Solution::Proved { .. }, Branch::Component(_)) => return Break(solution),
             (Solution::Proved { zone, .. }, Branch::Move(chosen)) if self.attacks() => {
                 return Break(Solution::Proved {
-                    zone: self.zone_before(chosen, zone),
+                    zone: self.goal.zone_before(self.position, chosen, zone),
                     by: Reason::Move(chosen.into()),
                 });
             }
-            (Solution::Disproved { .. }, Branch::Move(chosen)) if !self.attacks() => {
-                return Break(Solution::Disproved { by: Reason::Move(chosen.into()) });
+            (Solution::Disproved { zone, .. }, Branch::Move(chosen)) if !self.attacks() => {
+                let zone = zone | Bits::of(chosen.vertices());
+                return Break(Solution::Disproved { zone, by: Reason::Move(chosen.into()) });
             }
-            (Solution::Proved { zone, .. }, Branch::Move(Move::Take(defence))) if self.uses_zones() => {
-                self.rule_out(children, zone.without(defence));
+            (Solution::Disproved { zone, .. }, Branch::Component(_)) => {
+                // The defender answers in each component by itself, so their zones add up.
+                (children.must_play, children.zone) = (Bits::EMPTY, children.zone | zone);
+                children.open.swap_remove(index);
+            }
+            (_, Branch::Move(Move::Take(vertex))) if self.uses_zones() => {
+                self.rule_out(children, solution.zone().without(vertex));
             }
             _ => {
                 children.open.swap_remove(index);
@@ -214,11 +224,7 @@ impl<'a, const WORDS: usize> Node<'a, WORDS> {
     /// The solution once no child is left.
     #[inline(always)]
     pub fn all_moves_fail(&self, children: &Children<WORDS>) -> Solution<WORDS> {
-        let by = Reason::AllMoves;
-        if self.attacks() {
-            Solution::Disproved { by }
-        } else {
-            Solution::Proved { zone: self.whole_zone(children), by }
-        }
+        let (zone, by) = (self.whole_zone(children), Reason::AllMoves);
+        if self.attacks() { Solution::Disproved { zone, by } } else { Solution::Proved { zone, by } }
     }
 }

@@ -13,7 +13,9 @@ use super::node::Node;
 use super::virtual_loss::VirtualLoss;
 use crate::budget::{Limited, Meter, deeper};
 use crate::solve::outcome::goal::Goal;
+use crate::solve::outcome::patterns::Library;
 use crate::solve::outcome::position::Position;
+use crate::solve::outcome::shortcuts::PairingSearch;
 use crate::solve::outcome::status::{ProofNumbers, Status};
 use crate::solve::outcome::table::Table;
 
@@ -21,6 +23,8 @@ const INFINITE: f32 = 1e30;
 pub const UNBOUNDED: ProofNumbers = ProofNumbers { proof: INFINITE, disproof: INFINITE };
 /// What the table takes a solved leaf to have cost.
 const LEAF_WORK: u64 = 4;
+/// A position that has taken fewer steps is not worth a look at the patterns.
+const LOOK_UP_WORK: u32 = 16;
 /// A child may always grow by this factor, so that the search does not turn back at once.
 const LEAST_GROWTH: f32 = 1.25;
 /// With no more free vertices than this, the rest of the recursion fits on any stack.
@@ -40,8 +44,10 @@ pub enum Arrival {
 pub struct Searcher<'a, const WORDS: usize> {
     pub goal: &'a Goal,
     pub table: &'a Table<WORDS>,
+    pub patterns: Option<&'a Library<WORDS>>,
     pub cache: &'a ChildCache<WORDS>,
     pub meter: Meter,
+    pub pairings: PairingSearch,
     /// The search winds up once the meter has passed this.
     pub pause: u64,
     /// Where the other threads are, if there are any.
@@ -73,7 +79,7 @@ pub fn search<const WORDS: usize>(
         Continue(node) => node,
     };
     let earlier_work = match searcher.probe(&node, thresholds) {
-        Break(status) => return Ok(status),
+        Break(status) => return Ok(node.twins.restored_in(status)),
         Continue(work) => work,
     };
     let started_at = searcher.meter.work.saturating_sub(earlier_work.map_or(0, u64::from));
@@ -102,25 +108,43 @@ pub fn search<const WORDS: usize>(
         }
     };
     searcher.table.store(node.key, status, searcher.meter.work - started_at);
-    Ok(status)
+    Ok(node.twins.restored_in(status))
 }
 
 impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
     /// Breaks if the table, or a first look at a new position, makes a search needless. Otherwise it gives the work
     /// that was spent on the position before, if it is not new.
     #[inline(always)]
-    fn probe(&self, node: &Node<'_, WORDS>, thresholds: ProofNumbers) -> ControlFlow<Status<WORDS>, Option<u32>> {
+    fn probe(&mut self, node: &Node<'_, WORDS>, thresholds: ProofNumbers) -> ControlFlow<Status<WORDS>, Option<u32>> {
         if !node.is_root()
             && let Some(entry) = self.table.find(node.key)
         {
             return match entry.status {
-                Status::Open(numbers) if !numbers.reach(thresholds) => Continue(Some(entry.work)),
+                Status::Open(numbers) if !numbers.reach(thresholds) => self.look_up_pattern(node, entry.work),
                 status => Break(status),
             };
         }
-        let Some(solution) = node.solve_as_leaf() else { return Continue(None) };
-        self.table.store(node.key, Status::Solved(solution), LEAF_WORK);
+        let solution = node.solve_as_leaf(&mut self.pairings);
+        let work = self.pairings.take_work() as u64;
+        self.meter.work += work;
+        let Some(solution) = solution else { return Continue(None) };
+        self.table.store(node.key, Status::Solved(solution), LEAF_WORK + work);
         Break(Status::Solved(solution))
+    }
+
+    /// Breaks if the other search has found a pattern for a position that has taken so much `work`.
+    #[inline(always)]
+    fn look_up_pattern(&mut self, node: &Node<'_, WORDS>, work: u32) -> ControlFlow<Status<WORDS>, Option<u32>> {
+        if work >= LOOK_UP_WORK
+            && node.attacks()
+            && let Some(library) = self.patterns
+            && let Some(case) = library.find(&self.goal.holdings(node.position), &mut self.meter.work)
+        {
+            let status = Status::Solved(library.solution(&case, node.position));
+            self.table.store(node.key, status, work.into());
+            return Break(status);
+        }
+        Continue(Some(work))
     }
 
     /// The children as the search left them, if they are still cached, and else new ones.

@@ -5,6 +5,8 @@
 //! fits the weights again, and prints them in the form below.
 
 use crate::model::Convention;
+use crate::solve::outcome::patterns::PatternStyle;
+use crate::solve::outcome::shortcuts::PairingStyle;
 use crate::solve::outcome::threats::SequenceEffort;
 
 /// The features of a move, in order:
@@ -39,7 +41,8 @@ pub struct Weights {
 pub struct Heuristic {
     /// Each vertex that an edge lacks divides its weight by this.
     pub decay: f32,
-    pub pairing_steps: u32,
+    pub pairings: PairingStyle,
+    pub patterns: PatternStyle,
     pub sequences: SequenceEffort,
     pub attacker: Weights,
     pub defender: Weights,
@@ -53,7 +56,7 @@ impl Heuristic {
     pub fn of(convention: &Convention) -> Self {
         match convention {
             Convention::MakerBreaker { bias: [1, 1] } => MAKER_BREAKER,
-            Convention::Strong => STRONG,
+            Convention::Strong | Convention::Race { .. } => STRONG,
             _ => GENERAL,
         }
     }
@@ -73,9 +76,22 @@ impl Heuristic {
     }
 }
 
+const PATTERNS: PatternStyle = PatternStyle {
+    decay: 3.0,
+    opposing: 0.3,
+    gap: 3.0,
+    rank: 1.0,
+    refund: 0.7,
+    ripe: 2.5,
+    unripe: 4.0,
+    pass: 4.0,
+    step: 2.0,
+};
+
 const MAKER_BREAKER: Heuristic = Heuristic {
     decay: 1.75,
-    pairing_steps: 118,
+    pairings: PairingStyle { steps: 30.0, patience: 10000.0, served: 16.0, habit: 16.0, trouble: 6.0 },
+    patterns: PATTERNS,
     sequences: SequenceEffort { steps: 187, free_threats: 2, is_thorough: false },
     attacker: Weights {
         crossing: -0.58,
@@ -97,7 +113,8 @@ const MAKER_BREAKER: Heuristic = Heuristic {
 
 const STRONG: Heuristic = Heuristic {
     decay: 2.05,
-    pairing_steps: 44,
+    pairings: PairingStyle { steps: 20.0, patience: 500.0, served: 16.0, habit: 16.0, trouble: 6.0 },
+    patterns: PATTERNS,
     sequences: SequenceEffort { steps: 376, free_threats: 8, is_thorough: true },
     attacker: Weights {
         crossing: 0.44,
@@ -119,7 +136,8 @@ const STRONG: Heuristic = Heuristic {
 
 const GENERAL: Heuristic = Heuristic {
     decay: 2.0,
-    pairing_steps: 50,
+    pairings: PairingStyle { steps: 20.0, patience: 500.0, served: 16.0, habit: 16.0, trouble: 6.0 },
+    patterns: PATTERNS,
     sequences: SequenceEffort { steps: 60, free_threats: 1, is_thorough: false },
     attacker: Weights {
         crossing: 0.0,

@@ -8,7 +8,7 @@
 
 use super::{Dominators, Shortcuts};
 use crate::model::Vertex;
-use crate::solve::bits::{Bits, pace};
+use crate::model::bits::{Bits, pace};
 use crate::solve::outcome::goal::Goal;
 use crate::solve::outcome::position::Position;
 
@@ -40,13 +40,13 @@ impl Goal {
         components
     }
 
-    /// A vertex of a two-vertex edge whose other end is in no other edge.
+    /// An edge of two, as a threat and an answer that lies in no other edge.
     #[inline(always)]
     pub fn free_move<const WORDS: usize>(
         &self,
         position: &Position<WORDS>,
         dominators: &Dominators<WORDS>,
-    ) -> Option<Vertex> {
+    ) -> Option<[Vertex; 2]> {
         if !self.allows(Shortcuts::FREE_MOVES) || !position.is_plain() {
             return None;
         }
@@ -59,7 +59,7 @@ impl Goal {
             if let Some(answer) = edge.iter().find(|&end| is_only_in(edge, end))
                 && let Some(threat) = edge.without(answer).first()
             {
-                return Some(threat);
+                return Some([threat, answer]);
             }
         }
         None

@@ -1,11 +1,15 @@
 //! Domination: a vertex is not tried if another lies in every live edge through it.
 //!
 //! It is sound where an extra vertex never hurts. Swap the two vertices in any line of play: the side that now holds
-//! the dominator blocks all that it blocked before, and completes all that it completed.
+//! the dominator blocks all that it blocked before, and completes all that it completed. The same swap
+//! shows that Chooser does well to keep a dominator.
+//!
+//! Where edges lose, the swap favours the side that gets the dominated vertex, so there the dominator is not tried
+//! (Gledel and Oijid, 2023). In particular, a dead vertex is the best move whenever there is one.
 
 use super::Shortcuts;
-use crate::model::Vertex;
-use crate::solve::bits::Bits;
+use crate::model::bits::Bits;
+use crate::model::{Offer, Vertex};
 use crate::solve::outcome::goal::Goal;
 use crate::solve::outcome::position::Position;
 
@@ -46,6 +50,18 @@ impl<const WORDS: usize> Dominators<WORDS> {
         };
         Bits::of(free.iter().filter(is_kept))
     }
+
+    /// The vertices that dominate no other. Of vertices that dominate each other, the first stays.
+    #[inline(always)]
+    pub fn undominating(&self, free: Bits<WORDS>) -> Bits<WORDS> {
+        let mut kept = free;
+        for vertex in free.iter() {
+            if kept.has(vertex) {
+                kept = (kept - self.of(vertex)).with(vertex);
+            }
+        }
+        kept
+    }
 }
 
 impl Goal {
@@ -56,6 +72,22 @@ impl Goal {
         position: &Position<WORDS>,
         dominators: &Dominators<WORDS>,
     ) -> Bits<WORDS> {
-        if self.allows(Shortcuts::DOMINATION) { dominators.undominated(position.free) } else { position.free }
+        if self.allows(Shortcuts::DOMINATION) {
+            dominators.undominated(position.free)
+        } else if self.allows(Shortcuts::REVERSE_DOMINATION) {
+            dominators.undominating(position.free)
+        } else {
+            position.free
+        }
+    }
+
+    /// The vertices of an open offer that are worth keeping.
+    #[inline(always)]
+    pub fn choices<const WORDS: usize>(&self, offer: Offer, dominators: &Dominators<WORDS>) -> Bits<WORDS> {
+        match offer.as_pair() {
+            [a, b] if self.allows(Shortcuts::CHOSEN_DOMINATION) && dominators.dominates(a, b) => Bits::one(a),
+            [a, b] if self.allows(Shortcuts::CHOSEN_DOMINATION) && dominators.dominates(b, a) => Bits::one(b),
+            pair => Bits::of(pair),
+        }
     }
 }

@@ -14,9 +14,11 @@ mod subsumption;
 mod symmetry;
 mod turn_count;
 mod twins;
+mod weak_game;
 mod wide_pairing;
 
 pub use domination::Dominators;
+pub use pairing::{PairingSearch, PairingStyle};
 pub use symmetry::board_symmetries;
 pub use turn_count::turns_left;
 pub use wide_pairing::WidePairing;
@@ -69,13 +71,28 @@ bitflags::bitflags! {
         const OFFERED_PAIRING = 1 << 17;
         /// Chooser defends by keeping the heavier vertex.
         const CHOSEN_POTENTIAL = 1 << 18;
+        /// Chooser keeps a vertex that dominates the other.
+        const CHOSEN_DOMINATION = 1 << 19;
+        /// Where edges lose, a vertex is not tried if it dominates another.
+        const REVERSE_DOMINATION = 1 << 20;
+
+        /// A defence against one attack refutes all attacks outside its zone.
+        const DEFENCE_ZONES = 1 << 21;
+        /// A narrow search looks for the attacker's wins, and keeps them as patterns.
+        const PATTERNS = 1 << 22;
+        /// The defender first tries to do without edges of his own.
+        const WEAK_GAME = 1 << 23;
+        /// A large board is cut down to the parts that matter.
+        const REDUCTION = 1 << 24;
+        /// Where a vertex can hurt, a plain depth-first search does most of the work.
+        const DEPTH_FIRST = 1 << 25;
     }
 }
 
 impl Shortcuts {
     /// These need no more than that play stops at the first completed edge, that a move gives the builder at most
     /// one vertex, and that the rules treat all vertices alike.
-    const STRUCTURAL: Self = Self::SUBSUMPTION.union(Self::SYMMETRY).union(Self::TURN_COUNT);
+    const STRUCTURAL: Self = Self::SUBSUMPTION.union(Self::SYMMETRY).union(Self::TURN_COUNT).union(Self::REDUCTION);
 
     /// These need that an extra vertex never hurts its owner.
     const GREEDY: Self =
@@ -90,42 +107,64 @@ impl Shortcuts {
         .union(Self::THREAT_SEQUENCES)
         .union(Self::TWIN_PAIRS)
         .union(Self::COMPONENTS)
-        .union(Self::FREE_MOVES);
+        .union(Self::FREE_MOVES)
+        .union(Self::PATTERNS)
+        .union(Self::WEAK_GAME);
+
+    /// These need only that the rules treat all vertices alike. Games that have better shortcuts go without them.
+    const UNGUIDED: Self = Self::TWIN_MOVES.union(Self::DEPTH_FIRST);
 
     /// These show who wins but not how soon, so they cannot time a defence.
     pub const BLIND_TO_TIME: Self = Self::ANSWERED
         .union(Self::OFFERED_PAIRING)
         .union(Self::CHOSEN_POTENTIAL)
         .union(Self::ZONES)
+        .union(Self::DEFENCE_ZONES)
+        .union(Self::PATTERNS)
+        .union(Self::WEAK_GAME)
         .union(Self::TURN_COUNT);
 
     /// What is sound from the game's position on. This match has no wildcard: each convention lists its own.
     pub fn sound_for(game: &Positional, builder: Side) -> Self {
+        let unbiased = Self::STRUCTURAL | Self::GREEDY | Self::ANSWERED | Self::ALTERNATING | Self::DEFENCE_ZONES;
         match &game.convention {
             // Both sides have the same edges, so either can use the other's strategy.
-            Convention::Strong => {
-                Self::STRUCTURAL | Self::GREEDY | Self::ANSWERED | Self::ALTERNATING | Self::STRATEGY_STEALING
-            }
+            Convention::Strong => unbiased | Self::STRATEGY_STEALING,
             Convention::MakerBreaker { bias } => {
-                let mut sound = Self::STRUCTURAL | Self::GREEDY;
+                let mut sound = Self::STRUCTURAL | Self::GREEDY | Self::DEFENCE_ZONES;
                 sound.set(Self::ANSWERED, bias[builder] == 1);
                 sound.set(Self::ALTERNATING, *bias == [1, 1]);
                 sound
             }
-            // An exchange of moves uses up turns, even where they alternate.
+            // Such a list of turns limits nobody, so there is nothing to count.
+            Convention::Race { white, .. } if game.alternates_to_the_end() => {
+                let mut sound = unbiased - Self::TURN_COUNT;
+                sound.set(Self::STRATEGY_STEALING, white.edges() == game.board.edges());
+                sound
+            }
+            // An exchange of moves uses up turns, even where they alternate. A pattern knows how many it needs.
             Convention::Race { turns, .. } => {
                 let builder_moves_twice = turns[game.state.clock..].windows(2).any(|pair| pair == [builder; 2]);
                 let mut sound = Self::STRUCTURAL | Self::GREEDY;
                 sound.set(Self::ANSWERED, !builder_moves_twice);
+                sound.set(Self::PATTERNS, game.alternates());
                 sound
             }
             // Having to move can lose, so even a dead vertex matters.
-            Convention::Avoidance | Convention::AvoiderEnforcer { .. } => Self::STRUCTURAL | Self::TWIN_MOVES,
+            Convention::Avoidance | Convention::AvoiderEnforcer { .. } => {
+                Self::STRUCTURAL | Self::UNGUIDED | Self::REVERSE_DOMINATION
+            }
             // A dead vertex fills an offer, and changes who gets the leftover.
             Convention::ChooserPicker { .. } => {
-                Self::STRUCTURAL | Self::TWIN_MOVES | Self::FORCED_OFFERS | Self::OFFERED_PAIRING
+                Self::STRUCTURAL
+                    | Self::UNGUIDED
+                    | Self::CHOSEN_DOMINATION
+                    | Self::FORCED_OFFERS
+                    | Self::OFFERED_PAIRING
             }
-            Convention::PickerChooser { .. } => Self::STRUCTURAL | Self::TWIN_MOVES | Self::CHOSEN_POTENTIAL,
+            Convention::PickerChooser { .. } => {
+                Self::STRUCTURAL | Self::UNGUIDED | Self::CHOSEN_DOMINATION | Self::CHOSEN_POTENTIAL
+            }
         }
     }
 }
@@ -134,7 +173,7 @@ impl<const WORDS: usize> Position<WORDS> {
     /// Whether the defender has nothing to do but block, and no move counts against a limit. Only then does an
     /// exchange of moves in one part of the board leave the rest as it was.
     #[inline(always)]
-    fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         self.opponent_sets.is_empty() && self.limit == UNLIMITED
     }
 }

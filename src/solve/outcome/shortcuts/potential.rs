@@ -5,7 +5,7 @@
 //! keeps the heavier vertex of each offer does the same to a Picker who builds, but for a leftover vertex.
 
 use super::Shortcuts;
-use crate::solve::bits::Bits;
+use crate::model::bits::Bits;
 use crate::solve::outcome::goal::Goal;
 use crate::solve::outcome::position::Position;
 

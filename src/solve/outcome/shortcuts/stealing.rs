@@ -4,11 +4,11 @@
 //! to have the same edges and the same turns, and an extra vertex never to hurt.
 
 use super::Shortcuts;
-use crate::model::Positional;
 use crate::solve::outcome::goal::Goal;
 
 impl Goal {
-    pub fn loses_to_strategy_stealing(&self, game: &Positional) -> bool {
+    pub fn loses_to_strategy_stealing(&self) -> bool {
+        let game = &self.game;
         self.allows(Shortcuts::STRATEGY_STEALING)
             && game.state.owners.iter().all(Option::is_none)
             && game.ending(&game.state).is_none()

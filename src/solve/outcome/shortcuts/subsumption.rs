@@ -4,7 +4,7 @@
 //! smaller one. It would be wrong in a game that counts edges. SAT solvers use the same rule, by the same name.
 
 use super::Shortcuts;
-use crate::solve::bits::{Bits, pace};
+use crate::model::bits::{Bits, pace};
 use crate::solve::outcome::goal::Goal;
 
 /// Comparing all pairs of more edges than this would take longer than it saves.

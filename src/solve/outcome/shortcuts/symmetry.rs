@@ -4,8 +4,8 @@
 //! used through its generators only. They come from McKay's nauty, and each is checked.
 
 use crate::budget::{Budget, Limited, checkpoint};
+use crate::model::bits::{Bits, pace};
 use crate::model::{Move, Positional, Side, Vertex};
-use crate::solve::bits::{Bits, pace};
 use crate::solve::outcome::goal::Goal;
 use crate::solve::outcome::position::Position;
 use crate::solve::permutations::{Permutation, elements};
@@ -15,6 +15,9 @@ use crate::solve::symmetry::Structure;
 const MAX_GROUP: usize = 1_000;
 /// Finding the symmetries of more vertices and edges could take longer than the search.
 const MAX_NODES: usize = 5_000;
+/// The most symmetries times taken vertices at which to look for a stabiliser. Deep positions are seldom symmetric,
+/// and a large group is slow to try.
+const STABILISER_EFFORT: usize = 1_500;
 
 /// Symmetries of the empty board, without the identity.
 pub fn board_symmetries(game: &Positional, budget: &Budget) -> Limited<Vec<Permutation>> {
@@ -33,8 +36,12 @@ pub fn board_symmetries(game: &Positional, budget: &Budget) -> Limited<Vec<Permu
 }
 
 impl Goal {
-    /// The indices of the symmetries that leave the position as it is.
+    /// The indices of the symmetries that leave the position as it is, unless it is too deep to be worth a look.
+    #[inline(always)]
     pub fn stabiliser<const WORDS: usize>(&self, position: &Position<WORDS>) -> Vec<usize> {
+        if self.symmetries.len() * (position.held[0] | position.held[1]).len() as usize > STABILISER_EFFORT {
+            return Vec::new();
+        }
         let sets = [position.held[self.builder], position.held[!self.builder], position.free, position.offered()];
         let fixes = |image: &Permutation, set: &Bits<WORDS>| set.iter().all(|vertex| set.has(image[vertex as usize]));
         // Shortcuts may have dropped a winning set and kept its image.

@@ -2,16 +2,16 @@
 //!
 //! Swapping two twins changes nothing, so under any rules it is enough to try one of them.
 //!
-//! In a plain Maker-Breaker position both can be removed, together with their edges. Breaker answers one with the
-//! other, which blocks those edges, costs him no turn and gives Maker nothing. That fails with a bias, and where
-//! edges lose or turns are offers.
+//! Where the sides alternate and an extra vertex never hurts, both can be removed, together with their edges. Whoever
+//! gets his way in what remains answers one twin with the other. That blocks those edges, costs him no turn and gives
+//! his opponent nothing. It fails with a bias, and where edges lose or turns are offers.
 
 use super::{Dominators, Shortcuts};
 use crate::budget::make_room;
+use crate::model::bits::{Bits, pace};
 use crate::model::{Move, Offer, Vertex};
-use crate::solve::bits::{Bits, pace};
 use crate::solve::outcome::goal::Goal;
-use crate::solve::outcome::position::Position;
+use crate::solve::outcome::position::{Position, UNLIMITED};
 
 impl Goal {
     /// Removes twins with their edges until none is left, and tells `paired` of each pair. Returns the dominators of
@@ -22,7 +22,7 @@ impl Goal {
         position: &mut Position<WORDS>,
         mut paired: impl FnMut([Vertex; 2]),
     ) -> Dominators<WORDS> {
-        let applies = self.allows(Shortcuts::TWIN_PAIRS) && position.is_plain();
+        let applies = self.allows(Shortcuts::TWIN_PAIRS) && position.limit == UNLIMITED;
         loop {
             let (dominators, mut gone) = (Dominators::new(position), Bits::EMPTY);
             if !applies {
@@ -41,6 +41,7 @@ impl Goal {
                 return dominators;
             }
             position.winning_sets.retain(|edge| !edge.meets(gone));
+            position.opponent_sets.retain(|edge| !edge.meets(gone));
             position.free = position.live();
         }
     }

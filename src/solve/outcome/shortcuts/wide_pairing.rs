@@ -7,9 +7,8 @@ use super::Shortcuts;
 use super::pairing::MAX_SETS;
 use crate::budget::Limited;
 use crate::model::{Cake, Hypergraph, Value, Vertex};
-use crate::solve::outcome::method::{Method, Round, Task};
+use crate::solve::outcome::method::{Knowledge, Method, Round, Task};
 use crate::solve::outcome::status::{Reason, ShortMove, Solution};
-use crate::solve::outcome::table::Table;
 use crate::solve::pairing::quick_pairing;
 
 /// What a conflict of the SAT solver is taken to cost.
@@ -32,7 +31,7 @@ impl<const WORDS: usize> Method<WORDS> for WidePairing {
     fn advance(
         &mut self,
         Task { goal, position, .. }: Task<'_, WORDS>,
-        _: &Table<WORDS>,
+        _: Knowledge<'_, WORDS>,
         round: &mut Round<'_>,
     ) -> Limited<Option<Solution<WORDS>>> {
         let (edges, conflicts) = (&position.winning_sets, (round.steps / STEPS_FOR_A_CONFLICT).min(MOST_CONFLICTS));
@@ -54,6 +53,6 @@ impl<const WORDS: usize> Method<WORDS> for WidePairing {
             _ => Reason::Pairing,
         };
         self.0.insert(goal.key(position), pairs);
-        Ok(Some(Solution::Disproved { by }))
+        Ok(Some(Solution::Disproved { zone: position.free, by }))
     }
 }

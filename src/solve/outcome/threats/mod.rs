@@ -11,8 +11,8 @@ use super::goal::Goal;
 use super::position::Position;
 use super::shortcuts::Shortcuts;
 use super::status::{Reason, ShortMove, Solution};
+use crate::model::bits::Bits;
 use crate::model::{Side, Vertex};
-use crate::solve::bits::Bits;
 pub use sequences::{Sequence, SequenceEffort};
 
 /// The vertices that complete one of these edges.
@@ -51,7 +51,7 @@ impl Goal {
             return Break(if mover == self.attacker {
                 proved(Bits::one(vertex), by)
             } else {
-                Solution::Disproved { by }
+                Solution::Disproved { zone: position.free, by }
             });
         }
         if !self.allows(Shortcuts::FORCED_REPLIES) || self.next_mover(position) != Some(!mover) {
@@ -60,7 +60,7 @@ impl Goal {
         let (threats, by) = (completions(enemy), Reason::UnmetThreats);
         match (threats.first(), threats.rest().first()) {
             (forced, _) if needs_move => Continue(forced),
-            (Some(_), Some(_)) if mover == self.attacker => Break(Solution::Disproved { by }),
+            (Some(_), Some(_)) if mover == self.attacker => Break(Solution::Disproved { zone: position.free, by }),
             (Some(one), Some(other)) => Break(proved(Bits::one(one).with(other), by)),
             (forced, _) => Continue(forced),
         }

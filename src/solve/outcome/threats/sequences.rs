@@ -4,8 +4,10 @@
 //! next move must then block. As in Allis's dependency-based search, most threats must use a vertex taken earlier in
 //! the sequence. That misses some wins, which the main search then finds.
 
+use smallvec::SmallVec;
+
+use crate::model::bits::Bits;
 use crate::model::{Side, Vertex};
-use crate::solve::bits::Bits;
 use crate::solve::outcome::goal::Goal;
 use crate::solve::outcome::position::{Position, UNLIMITED};
 use crate::solve::outcome::shortcuts::Shortcuts;
@@ -41,6 +43,8 @@ pub struct ThreatSearch<'a, const WORDS: usize> {
     steps_left: u32,
     /// A bit for the hash of each set of own vertices that was tried.
     tried: [u64; FILTER_WORDS],
+    /// The moves of the latest sequence, the last first.
+    line: SmallVec<[Vertex; 32]>,
 }
 
 /// What taking each vertex would do for the side that makes the threats.
@@ -72,7 +76,14 @@ impl Goal {
         let mut own = own.to_vec();
         own.retain(|edge| edge.len() <= MAX_EDGE);
         own.resize(own.len().next_multiple_of(LANES), Bits::EMPTY);
-        Some(ThreatSearch { own, enemy, effort: self.heuristic.sequences, steps_left: 0, tried: [0; FILTER_WORDS] })
+        Some(ThreatSearch {
+            own,
+            enemy,
+            effort: self.heuristic.sequences,
+            steps_left: 0,
+            tried: [0; FILTER_WORDS],
+            line: SmallVec::new(),
+        })
     }
 }
 
@@ -83,7 +94,13 @@ impl<const WORDS: usize> ThreatSearch<'_, WORDS> {
         debug_assert!(self.own.iter().all(|edge| edge.len() != 1));
         debug_assert!(self.enemy.iter().all(|edge| !edge.is_within(lost)));
         (self.steps_left, self.tried) = (self.effort.steps, [0; FILTER_WORDS]);
+        self.line.clear();
         extend(self, Bits::EMPTY, lost)
+    }
+
+    /// The moves of both sides in the sequence that has just been found, up to the completed edge.
+    pub fn line(&self) -> Vec<Vertex> {
+        self.line.iter().rev().copied().collect()
     }
 
     /// The vertices that complete an enemy edge, and those with which the enemy would make a threat.
@@ -181,9 +198,11 @@ fn extend<const WORDS: usize>(
         let edges = search.threatening_edges(first, now, answers);
         let threats = edges - now;
         if !threats.rest().is_empty() {
+            search.line.extend(threats.iter().take(2).chain([first]));
             return Some(Sequence { first, zone: edges | risky });
         }
         if let Some(later) = extend(search, now, answers | threats) {
+            search.line.extend(threats.iter().chain([first]));
             return Some(Sequence { first, zone: edges | risky | later.zone });
         }
     }
