@@ -1,6 +1,7 @@
 //! Running the methods: in rounds of growing work, with a growing table, and on all threads once a round is long.
 
 use super::dfpn::Dfpn;
+use super::endgame::Endgames;
 use super::goal::Goal;
 use super::method::{Knowledge, Method, Round, Task};
 use super::patterns::{Library, Patterns};
@@ -29,6 +30,7 @@ pub struct Engine<const WORDS: usize> {
     wide_pairing: WidePairing,
     /// By attacker.
     patterns: [Option<Patterns<WORDS>>; 2],
+    endgames: Option<Endgames<WORDS>>,
     work: u64,
     /// The part of the work that has filled the table.
     table_work: u64,
@@ -100,10 +102,12 @@ impl<const WORDS: usize> Engine<WORDS> {
     /// The turn of the methods that can refute an attack.
     fn search(&mut self, task: Task<'_, WORDS>, steps: u64, budget: &Budget) -> Limited<Option<Solution<WORDS>>> {
         let work = self.work;
+        self.prepare_endgames(task.goal, steps, budget);
         let mut round = Round::new(steps, &mut self.work, budget);
         round.planned += self.table_work;
         self.table.grow_to(round.planned / 2, budget);
-        let known = Knowledge { table: &self.table, patterns: library(&self.patterns, task.goal) };
+        let patterns = library(&self.patterns, task.goal);
+        let known = Knowledge { table: &self.table, patterns, endgames: self.endgames.as_ref() };
         let mut solution = None;
         for method in [&mut self.dfpn as &mut dyn Method<WORDS>, &mut self.wide_pairing] {
             if solution.is_none() {
@@ -112,6 +116,17 @@ impl<const WORDS: usize> Engine<WORDS> {
         }
         self.table_work += self.work - work;
         Ok(solution)
+    }
+
+    /// Makes the tables for the endgames once a round is long enough to pay for them.
+    fn prepare_endgames(&mut self, goal: &Goal, steps: u64, budget: &Budget) {
+        self.endgames.take_if(|endgames| !endgames.covers(&goal.game));
+        if self.endgames.is_none() && goal.allows(Shortcuts::ENDGAMES) {
+            self.endgames = Endgames::new(goal, steps, budget);
+        }
+        if let Some(endgames) = &mut self.endgames {
+            endgames.grow_to(self.table_work + steps, budget);
+        }
     }
 
     /// The solution of a position, if the table has it.
@@ -136,6 +151,7 @@ impl<const WORDS: usize> Engine<WORDS> {
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.table.bytes() + self.dfpn.bytes() + self.patterns.iter().flatten().map(Patterns::bytes).sum::<usize>()
+        let patterns: usize = self.patterns.iter().flatten().map(Patterns::bytes).sum();
+        self.table.bytes() + self.dfpn.bytes() + patterns + self.endgames.as_ref().map_or(0, Endgames::bytes)
     }
 }

@@ -1,5 +1,6 @@
 //! What a way of solving positions must offer. [`super::engine::Engine::round`] lists the methods.
 
+use super::endgame::Endgames;
 use super::goal::Goal;
 use super::patterns::Library;
 use super::position::Position;
@@ -24,6 +25,7 @@ pub struct Task<'a, const WORDS: usize> {
 pub struct Knowledge<'a, const WORDS: usize> {
     pub table: &'a Table<WORDS>,
     pub patterns: Option<&'a Library<WORDS>>,
+    pub endgames: Option<&'a Endgames<WORDS>>,
 }
 
 /// One turn at the work. Methods are given steps and never seconds, so that a run on one thread can be repeated.

@@ -12,6 +12,7 @@
 
 mod certificate;
 mod dfpn;
+mod endgame;
 mod engine;
 mod goal;
 pub mod infinite;

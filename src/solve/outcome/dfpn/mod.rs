@@ -39,7 +39,7 @@ impl<const WORDS: usize> Method<WORDS> for Dfpn<WORDS> {
     fn advance(
         &mut self,
         task: Task<'_, WORDS>,
-        Knowledge { table, patterns }: Knowledge<'_, WORDS>,
+        Knowledge { table, patterns, endgames }: Knowledge<'_, WORDS>,
         round: &mut Round<'_>,
     ) -> Limited<Option<Solution<WORDS>>> {
         self.cache.grow_to(round.planned / 4, task.position.free.len() as usize, round.budget);
@@ -52,6 +52,7 @@ impl<const WORDS: usize> Method<WORDS> for Dfpn<WORDS> {
                 goal: task.goal,
                 table,
                 patterns,
+                endgames,
                 cache: &self.cache,
                 meter: budget.meter(),
                 pairings: PairingSearch::default(),

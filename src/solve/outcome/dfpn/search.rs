@@ -12,6 +12,7 @@ use super::children::{Branch, Child, ChildCache, Children, MoverNumbers};
 use super::node::Node;
 use super::virtual_loss::VirtualLoss;
 use crate::budget::{Limited, Meter, deeper};
+use crate::solve::outcome::endgame::Endgames;
 use crate::solve::outcome::goal::Goal;
 use crate::solve::outcome::patterns::Library;
 use crate::solve::outcome::position::Position;
@@ -45,6 +46,7 @@ pub struct Searcher<'a, const WORDS: usize> {
     pub goal: &'a Goal,
     pub table: &'a Table<WORDS>,
     pub patterns: Option<&'a Library<WORDS>>,
+    pub endgames: Option<&'a Endgames<WORDS>>,
     pub cache: &'a ChildCache<WORDS>,
     pub meter: Meter,
     pub pairings: PairingSearch,
@@ -83,6 +85,12 @@ pub fn search<const WORDS: usize>(
         Continue(work) => work,
     };
     let started_at = searcher.meter.work.saturating_sub(earlier_work.map_or(0, u64::from));
+    if let Some(endgames) = searcher.endgames
+        && let Some(solution) = endgames.solve(searcher.goal, node.position, &mut searcher.meter)?
+    {
+        searcher.table.store(node.key, Status::Solved(solution), searcher.meter.work - started_at);
+        return Ok(Status::Solved(solution));
+    }
     let mut children = searcher.expand(&mut node, earlier_work.is_some());
     let status = loop {
         let Some(choice) = searcher.select(&node, &children) else {

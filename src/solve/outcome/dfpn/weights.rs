@@ -44,6 +44,8 @@ pub struct Heuristic {
     pub pairings: PairingStyle,
     pub patterns: PatternStyle,
     pub sequences: SequenceEffort,
+    /// In an endgame, a threat counts as so many edges.
+    pub endgame_threat: f32,
     pub attacker: Weights,
     pub defender: Weights,
 }
@@ -93,6 +95,7 @@ const MAKER_BREAKER: Heuristic = Heuristic {
     pairings: PairingStyle { steps: 30.0, patience: 10000.0, served: 16.0, habit: 16.0, trouble: 6.0 },
     patterns: PATTERNS,
     sequences: SequenceEffort { steps: 187, free_threats: 2, is_thorough: false },
+    endgame_threat: 12.0,
     attacker: Weights {
         crossing: -0.58,
         opponent: 0.43,
@@ -116,6 +119,7 @@ const STRONG: Heuristic = Heuristic {
     pairings: PairingStyle { steps: 20.0, patience: 500.0, served: 16.0, habit: 16.0, trouble: 6.0 },
     patterns: PATTERNS,
     sequences: SequenceEffort { steps: 376, free_threats: 8, is_thorough: true },
+    endgame_threat: 12.0,
     attacker: Weights {
         crossing: 0.44,
         opponent: 0.65,
@@ -139,6 +143,7 @@ const GENERAL: Heuristic = Heuristic {
     pairings: PairingStyle { steps: 20.0, patience: 500.0, served: 16.0, habit: 16.0, trouble: 6.0 },
     patterns: PATTERNS,
     sequences: SequenceEffort { steps: 60, free_threats: 1, is_thorough: false },
+    endgame_threat: 12.0,
     attacker: Weights {
         crossing: 0.0,
         opponent: 0.5,

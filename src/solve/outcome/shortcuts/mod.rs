@@ -84,8 +84,8 @@ bitflags::bitflags! {
         const WEAK_GAME = 1 << 23;
         /// A large board is cut down to the parts that matter.
         const REDUCTION = 1 << 24;
-        /// Where a vertex can hurt, a plain depth-first search does most of the work.
-        const DEPTH_FIRST = 1 << 25;
+        /// Where a vertex can hurt, the last vertices of a small board are searched depth first.
+        const ENDGAMES = 1 << 25;
     }
 }
 
@@ -110,9 +110,6 @@ impl Shortcuts {
         .union(Self::FREE_MOVES)
         .union(Self::PATTERNS)
         .union(Self::WEAK_GAME);
-
-    /// These need only that the rules treat all vertices alike. Games that have better shortcuts go without them.
-    const UNGUIDED: Self = Self::TWIN_MOVES.union(Self::DEPTH_FIRST);
 
     /// These show who wins but not how soon, so they cannot time a defence.
     pub const BLIND_TO_TIME: Self = Self::ANSWERED
@@ -152,18 +149,19 @@ impl Shortcuts {
             }
             // Having to move can lose, so even a dead vertex matters.
             Convention::Avoidance | Convention::AvoiderEnforcer { .. } => {
-                Self::STRUCTURAL | Self::UNGUIDED | Self::REVERSE_DOMINATION
+                Self::STRUCTURAL | Self::TWIN_MOVES | Self::ENDGAMES | Self::REVERSE_DOMINATION
             }
             // A dead vertex fills an offer, and changes who gets the leftover.
             Convention::ChooserPicker { .. } => {
                 Self::STRUCTURAL
-                    | Self::UNGUIDED
+                    | Self::TWIN_MOVES
+                    | Self::ENDGAMES
                     | Self::CHOSEN_DOMINATION
                     | Self::FORCED_OFFERS
                     | Self::OFFERED_PAIRING
             }
             Convention::PickerChooser { .. } => {
-                Self::STRUCTURAL | Self::UNGUIDED | Self::CHOSEN_DOMINATION | Self::CHOSEN_POTENTIAL
+                Self::STRUCTURAL | Self::TWIN_MOVES | Self::CHOSEN_DOMINATION | Self::CHOSEN_POTENTIAL
             }
         }
     }
