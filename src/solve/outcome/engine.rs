@@ -7,7 +7,7 @@ use super::method::{Knowledge, Method, Round, Task};
 use super::patterns::{Library, Patterns};
 use super::position::Position;
 use super::shortcuts::{Shortcuts, WidePairing};
-use super::status::{Reason, Solution};
+use super::status::{Reason, Solution, Status};
 use super::table::Table;
 use crate::budget::{Budget, Limited};
 
@@ -16,7 +16,9 @@ const GROWTH: u64 = 2;
 /// A few seconds of work, so that no method keeps the others waiting for long.
 const LONGEST_ROUND: u64 = 1_000_000;
 /// The weak game gets one in so many steps of the proof-number search, until it is solved.
-const WEAK_SHARE: u64 = 6;
+const WEAK_SHARE: u64 = 5;
+/// It gets none while the attack looks so many times as hard to refute as to prove.
+const HOPELESS: f32 = 6.0;
 /// With so many winning sets, the search for patterns gets half of each round.
 const EVEN_SHARE_SETS: f32 = 200.0;
 /// Neither search gets more than so many times the steps of the other.
@@ -84,7 +86,7 @@ impl<const WORDS: usize> Engine<WORDS> {
             }
         }
         let mut steps = steps - pattern_steps;
-        if let Some((goal, position)) = task.goal.weak_game(task.position) {
+        if let Some((goal, position)) = task.goal.weak_game(task.position).filter(|_| self.looks_refutable(task)) {
             let work = self.work;
             match self.search(Task { goal: &goal, position: &position, ..task }, steps / WEAK_SHARE, budget)? {
                 Some(Solution::Disproved { by, .. }) => {
@@ -97,6 +99,15 @@ impl<const WORDS: usize> Engine<WORDS> {
         let solution = self.search(task, steps, budget)?;
         budget.progress().note(|| format!("{} steps of search", self.work));
         Ok(solution)
+    }
+
+    /// Whether the search so far leaves hope for the defender. Before any search, it takes that for granted.
+    fn looks_refutable(&self, task: Task<'_, WORDS>) -> bool {
+        match self.table.find(task.goal.key(task.position)).map(|entry| entry.status) {
+            Some(Status::Open(numbers)) => numbers.disproof < HOPELESS * numbers.proof,
+            Some(Status::Solved(solution)) => !solution.attacker_wins(),
+            None => true,
+        }
     }
 
     /// The turn of the methods that can refute an attack.

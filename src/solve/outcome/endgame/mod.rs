@@ -94,7 +94,12 @@ impl<const WORDS: usize> Endgames<WORDS> {
     }
 
     /// The solution of a position whose play goes on, if it is an endgame.
-    pub fn solve(&self, goal: &Goal, position: &Position<WORDS>, meter: &mut Meter) -> Limited<Option<Solution<WORDS>>> {
+    pub fn solve(
+        &self,
+        goal: &Goal,
+        position: &Position<WORDS>,
+        meter: &mut Meter,
+    ) -> Limited<Option<Solution<WORDS>>> {
         let Position { free, held, offer, limit, .. } = position;
         if !(2..=MAX_FREE).contains(&free.len()) || offer.is_some() || *limit != UNLIMITED {
             return Ok(None);
