@@ -6,6 +6,7 @@ mod cover;
 mod enumerate;
 pub mod family;
 mod linear;
+mod local;
 mod matching;
 mod pairs;
 mod plane;

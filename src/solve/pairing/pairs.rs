@@ -1,16 +1,23 @@
-//! Pairings of a finite board, or with one period: a matching or a count where that settles it, and then SAT.
+//! Pairings of a finite board, or with one period: a matching or a count where that settles it, and then SAT. On a
+//! finite board, a local search takes turns with SAT.
 //!
 //! Only a pair inside a winning set can help, so the search is complete.
 
 use hashbrown::HashMap;
 
 use super::cover::{Choice, Cover, Piece};
+use super::local::LocalSearch;
 use super::{Blocked, Refuted};
 use crate::budget::{Budget, Limited};
 use crate::model::cnf::{Cnf, Literal};
 use crate::model::{Blocking, Board, Bound, Cake, Finding, Lattice, Period, Placement, Value, counted, minus};
 use crate::solve::measure;
 use crate::solve::sat::{Solution, Solver};
+
+/// The conflicts that SAT gets in its first turn, and the work of the local search for each of them.
+const FIRST_CONFLICTS: u64 = 1_000;
+const LOCAL_WORK_FOR_A_CONFLICT: u64 = 1_000;
+const BY_SAT: &str = "a SAT search over all useful pairs";
 
 /// The pairs from the origin that counting leaves possible with this period, and those of the same shape as a `fixed` one.
 fn pieces(lattice: &Lattice, period: &Period, fixed: &[Cake], budget: &Budget) -> Limited<Vec<Piece>> {
@@ -111,6 +118,29 @@ fn constrain(problem: &Blocking, period: Option<&Period>, cover: &Cover, formula
     }
 }
 
+/// Lets SAT and the local search take ever longer turns, up to so many `conflicts`. Names the one that decides.
+fn in_turns(
+    solver: &mut Solver,
+    cover: &Cover,
+    mut conflicts: u64,
+    budget: &Budget,
+) -> Limited<(Solution, &'static str)> {
+    let (mut local, mut turn) = (None, FIRST_CONFLICTS);
+    while conflicts > 0 {
+        turn = turn.min(conflicts);
+        match solver.solve(&[], Some(turn))? {
+            Solution::Undecided => {}
+            decided => return Ok((decided, BY_SAT)),
+        }
+        let local = local.get_or_insert_with(|| LocalSearch::new(cover, budget.rng()));
+        if let Some(model) = local.run(turn.saturating_mul(LOCAL_WORK_FOR_A_CONFLICT), &mut budget.meter())? {
+            return Ok((Solution::Model(model), "a local search"));
+        }
+        (conflicts, turn) = (conflicts - turn, turn.saturating_mul(2));
+    }
+    Ok((Solution::Undecided, BY_SAT))
+}
+
 /// Decides a finite or periodic problem, unless it takes more than so many `conflicts`.
 pub fn search(
     problem: &Blocking,
@@ -134,12 +164,15 @@ pub fn search(
     if is_constrained {
         constrain(problem, period, &cover, &mut formula);
     }
-    let method = if cover.is_exact {
-        "a SAT search for an exact cover, which counting forces,"
+    let mut solver = Solver::new(formula, budget)?;
+    let (solution, method) = if cover.is_exact {
+        (solver.solve(&[], conflicts)?, "a SAT search for an exact cover, which counting forces,")
+    } else if is_constrained || period.is_some() {
+        (solver.solve(&[], conflicts)?, BY_SAT)
     } else {
-        "a SAT search over all useful pairs"
+        in_turns(&mut solver, &cover, conflicts.unwrap_or(u64::MAX), budget)?
     };
-    Ok(match Solver::new(formula, budget)?.solve(&[], conflicts)? {
+    Ok(match solution {
         Solution::Model(model) => {
             let fixed = Blocking::as_cakes(&problem.containing, period);
             let pairs = cover.chosen(&model, |choice| {

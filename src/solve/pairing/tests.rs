@@ -270,3 +270,22 @@ fn powers_on_a_lattice_are_those_on_a_large_box() {
         assert!(cake.cells().count() == t && (adjacent || Piece::of_cake(&lattice, &cake).blocks.len() == power));
     }
 }
+
+/// On these boards SAT would settle the question before the local search had a turn, so it is run alone.
+#[test]
+fn the_local_search_finds_a_pairing_exactly_if_there_is_one() {
+    let (budget, mut found) = (Budget::default(), 0);
+    for mut rng in seeds(400) {
+        let (size, edges) = (rng.usize(5..=8), rng.usize(1..=9));
+        let board = random_board(&mut rng, size, edges, 3..=5);
+        let cover = cover::Cover::of_pairs(&board, &[], &budget).unwrap();
+        let model = local::LocalSearch::new(&cover, rng).run(50_000, &mut budget.meter()).unwrap();
+        assert_eq!(model.is_some(), !minimal_covers(&pairs_of(&board), board.edges().len()).is_empty());
+        let Some(model) = model else { continue };
+        let witness = cover.chosen(&model, |_| false).iter().map(|cake| cake.parts().map(<[Value]>::to_vec)).collect();
+        let problem = Blocking::pairing(Board::Finite(board), None);
+        blocking::check(&problem, &Defence::Witness { period: None, witness }, &budget).unwrap();
+        found += 1;
+    }
+    assert!(found > 50);
+}
