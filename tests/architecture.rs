@@ -14,8 +14,8 @@ const LAYERS: [(&str, &str); 14] = [
     ("syntax", "budget model"),
     ("formats", "budget model certify"),
     ("state", "budget model formats"),
-    ("eval", "budget model certify render formats syntax"),
-    ("games", "budget model certify solve render eval"),
+    ("eval", "budget model certify render formats state syntax"),
+    ("games", "budget model certify solve render state eval"),
     ("sweep", "budget model formats state eval"),
     ("builtins", "budget model certify solve render syntax formats state eval games sweep"),
     ("interpreter", "budget model solve render syntax formats state eval games builtins"),
@@ -32,8 +32,9 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 #[test]
 fn each_layer_imports_only_those_below() {
     let src = root().join("src");
-    let is_exempt =
-        |file: &Path| file.parent() == Some(&src) || file.ends_with("tests.rs") || file.starts_with(src.join("repl"));
+    let is_test =
+        |file: &Path| file.ends_with("tests.rs") || file.parent().is_some_and(|folder| folder.ends_with("tests"));
+    let is_exempt = |file: &Path| file.parent() == Some(&src) || is_test(file) || file.starts_with(src.join("repl"));
     for file in sources(&src).iter().filter(|file| !is_exempt(file)) {
         let (layer, allowed) =
             LAYERS.iter().find(|(layer, _)| file.starts_with(src.join(layer))).expect("a new folder needs a layer");

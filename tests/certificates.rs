@@ -145,22 +145,19 @@ fn games_have_certificates_in_every_convention() {
 
 #[test]
 fn a_changed_move_a_missing_reply_or_another_board_is_refused() {
-    let last_of = |steps: &mut Json, kind: &str| {
-        steps
-            .as_array()
-            .unwrap()
-            .iter()
-            .rposition(|step| step.get(kind).is_some_and(|ways| ways.as_array().unwrap().len() > 1))
-            .unwrap()
-    };
-    let (win, draw) = ("solve(strong(mnk(3, 4, 3)))", "solve(strong(tictactoe))");
-    refused_after(win, "game/strategies/0/steps", |steps| {
-        let root = last_of(steps, "play");
-        steps[root]["play"][0][0] = (steps[root]["play"][0][0].as_u64().unwrap() ^ 3).into();
+    // The steps of one kind, each as the list that it holds.
+    fn each<'a>(steps: &'a mut Json, kind: &'a str) -> impl Iterator<Item = &'a mut Json> {
+        steps.as_array_mut().unwrap().iter_mut().filter_map(move |step| step.get_mut(kind))
+    }
+    let draw = "solve(strong(tictactoe))";
+    let (by_pattern, avoided) = ("solve(maker_breaker(progressions(60, 5)))", "solve(avoidance(tictactoe))");
+    refused_after(avoided, "game/strategies/1/steps", |steps| {
+        let first_move = &mut each(steps, "play").last().unwrap()[0][0];
+        *first_move = (first_move.as_u64().unwrap() ^ 3).into();
     });
-    refused_after(draw, "game/strategies/0/steps", |steps| {
-        let root = last_of(steps, "replies");
-        drop_last(&mut steps[root]["replies"]);
+    refused_after(avoided, "game/strategies/0/steps", |steps| drop_last(each(steps, "replies").last().unwrap()));
+    refused_after(by_pattern, "game/strategies/0/patterns", |patterns| {
+        drop_last(&mut each(patterns, "move").last().unwrap()[1]);
     });
     refused_after(draw, "game/strategies", drop_last);
     refused_after(draw, "game/result", |result| *result = "First".into());

@@ -148,6 +148,11 @@ impl Budget {
         self.run_deadline.is_some() || self.deadline.is_some()
     }
 
+    /// Whether the search has a time limit apart from the run's.
+    pub(crate) fn has_own_deadline(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     /// Forgets an interruption or a full memory, so that work can start again.
     pub fn resume(&self) {
         self.run.interrupted.store(false, Relaxed);

@@ -25,7 +25,7 @@ pub struct Session {
     /// While this is present, text goes here and not to the receiver.
     captured: Mutex<Option<String>>,
     printed_unknown: AtomicBool,
-    state: OnceLock<State>,
+    state: OnceLock<Arc<State>>,
     profile: Option<Arc<Profile>>,
     latest_search: Mutex<Option<Box<dyn Any + Send>>>,
     solved_positions: Mutex<Option<Box<dyn Any + Send>>>,
@@ -67,17 +67,13 @@ impl Session {
         (result, std::mem::replace(&mut *lock(&self.captured), outer).unwrap_or_default())
     }
 
-    /// Records the outermost sweeps from now on.
+    /// Records the outermost sweeps and searches from now on.
     pub fn keep_state(&self, state: State) {
-        self.state.get_or_init(|| state);
-    }
-
-    pub fn state(&self) -> Option<&State> {
-        self.state.get()
+        self.state.get_or_init(|| Arc::new(state));
     }
 
     fn is_share(&self) -> bool {
-        self.state().is_some_and(State::is_share)
+        self.state().is_some_and(|state| state.is_share())
     }
 
     pub fn printed_unknown(&self) -> bool {
@@ -155,6 +151,10 @@ impl Host for Session {
 
     fn solved_positions(&self) -> &Mutex<Option<Box<dyn Any + Send>>> {
         &self.solved_positions
+    }
+
+    fn state(&self) -> Option<&Arc<State>> {
+        self.state.get()
     }
 
     fn profile(&self) -> Option<&Profile> {

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::Session;
 use crate::budget::{Budget, Stop};
 use crate::certify::Claim;
 use crate::eval::answer::{Answer, search_budget, within_the_run};
@@ -20,8 +19,8 @@ pub fn register(table: &mut Natives) {
 }
 
 fn run(job: &Job, machine: &mut Machine, budget: &Budget) -> Result<Outcome> {
-    let session = Session::of(machine);
-    crate::sweep::run(job, machine, budget, session.state())
+    let state = machine.host.state().cloned();
+    crate::sweep::run(job, machine, budget, state.as_deref())
 }
 
 struct Swept {

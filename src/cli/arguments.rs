@@ -59,10 +59,10 @@ pub struct Arguments {
     #[arg(long, global = true)]
     pub profile: bool,
 
-    /// Record finished cases of `sweep` and `tabulate` in this folder, and do only those that are missing
+    /// Record the progress of `sweep`, `tabulate` and hard games in this folder, and do only what is missing
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub state: Option<PathBuf>,
-    /// Do share I of N of the first unfinished sweep, and print and save nothing
+    /// Do share I of N of the first unfinished sweep and the hard games before it, and print and save nothing
     #[arg(long, global = true, value_name = "I/N", value_parser = share)]
     pub shard: Option<Share>,
     /// Look for libraries in this folder too

@@ -1,7 +1,8 @@
-//! `couplet submit`: a job array does the shares of one sweep, and a dependent job merges them.
+//! `couplet submit`: a job array does the shares of one sweep and of the long searches before it, and a dependent job
+//! merges them.
 //!
 //! Every job runs the user's own command line again, and learns its part from one variable. The merge runs
-//! the script. At a later sweep that is unfinished, it submits the next array and merge, and stops.
+//! the script. At a later sweep or search that is unfinished, it submits the next array and merge, and stops.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -16,7 +17,7 @@ use crate::formats::output::write_atomically;
 use crate::formats::text::{cause, read_text};
 use crate::interpreter::Interpreter;
 use crate::repl::terminal;
-use crate::state::{self, Duty, Share, State};
+use crate::state::{self, Duty, Share};
 
 const JOB_VARIABLE: &str = "COUPLET_JOB";
 /// The files of one submission.
@@ -67,11 +68,12 @@ pub fn run(submission: &Submission, script: &Path, state: &Path, interpreter: &m
         return result;
     }
     let submitted = Submitted { submission, state, number: job.submission };
-    let result = match interpreter.session().state().and_then(State::handed_over).map(|sweep| submitted.send(sweep)) {
-        Some(Ok(_)) => return Ok(0),
-        Some(Err(error)) => Err(error),
-        None => result,
-    };
+    let result =
+        match interpreter.session().state().and_then(|state| state.handed_over()).map(|sweep| submitted.send(sweep)) {
+            Some(Ok(_)) => return Ok(0),
+            Some(Err(error)) => Err(error),
+            None => result,
+        };
     let status = result.unwrap_or_else(|error| super::report(&error));
     submitted.write(LENGTHS, &submitted.lengths().map(|length| length.to_string()).join(" "))?;
     submitted.write(STATUS, &status.to_string())?;

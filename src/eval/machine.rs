@@ -11,6 +11,7 @@ use super::profile::{Gauge, Profile, Row};
 use super::{Error, Result};
 use crate::budget::{Budget, Meter, with_in_force};
 use crate::model::Value;
+use crate::state::State;
 
 /// Larger buffers, and more of them, are freed after use.
 const LARGEST_BUFFER: usize = 1 << 10;
@@ -32,6 +33,9 @@ pub trait Host: Any + Send + Sync {
 
     /// Where games given by rules keep the positions that they have solved.
     fn solved_positions(&self) -> &Mutex<Option<Box<dyn Any + Send>>>;
+
+    /// The state folder of the run, if it has one.
+    fn state(&self) -> Option<&Arc<State>>;
 
     /// Where the time is added up, if someone wants to know.
     fn profile(&self) -> Option<&Profile>;

@@ -4,8 +4,9 @@
 //! results that do not depend on the course of the search may use them: a step count or a single best move must
 //! be the same whatever was asked before.
 
+use super::archive::StateArchive;
 use crate::budget::{Budget, Limited, lock};
-use crate::eval::Machine;
+use crate::eval::{Machine, Result};
 use crate::model::Positional;
 use crate::solve::outcome::Solver;
 
@@ -17,28 +18,55 @@ pub fn with_solver<T>(
     machine: &Machine,
     game: &Positional,
     question: impl FnOnce(&mut Solver, &Budget) -> Limited<T>,
-) -> Limited<T> {
+) -> Result<T> {
     let solver = match take(machine).and_then(|latest| latest.moved_to(game)) {
         Some(solver) => solver,
         None => Solver::new(game),
     };
-    ask(machine, solver, machine.budget(), question)
+    Ok(ask_with_notes(machine, solver, machine.budget(), question)??)
 }
 
-/// Asks a question whose result shows the course of the search.
+/// Asks a question whose result may show the course of the search, but not the questions before it.
 pub fn with_fresh_solver<T>(
     machine: &Machine,
     game: &Positional,
     budget: &Budget,
     question: impl FnOnce(&mut Solver, &Budget) -> Limited<T>,
+) -> Result<Limited<T>> {
+    ask_with_notes(machine, fresh(machine, game), budget, question)
+}
+
+/// Asks a question whose result is the same in every run: on one thread, and without the notes of other searches.
+pub fn with_lone_solver<T>(
+    machine: &Machine,
+    game: &Positional,
+    question: impl FnOnce(&mut Solver, &Budget) -> Limited<T>,
 ) -> Limited<T> {
-    // The new tables need the room of the old ones.
-    drop(take(machine));
-    ask(machine, Solver::new(game), budget, question)
+    ask(machine, fresh(machine, game), &machine.budget().with_threads(1), question)
 }
 
 fn take(machine: &Machine) -> Option<Box<Solver>> {
     lock(machine.host.latest_search()).take()?.downcast().ok()
+}
+
+fn fresh(machine: &Machine, game: &Positional) -> Solver {
+    // The new tables need the room of the old ones.
+    drop(take(machine));
+    Solver::new(game)
+}
+
+/// The outer error comes from the state folder, and the inner one from the budget.
+fn ask_with_notes<T>(
+    machine: &Machine,
+    mut solver: Solver,
+    budget: &Budget,
+    question: impl FnOnce(&mut Solver, &Budget) -> Limited<T>,
+) -> Result<Limited<T>> {
+    let archive = StateArchive::of(machine);
+    solver.keep_notes_in(archive.clone().map(|archive| archive as _));
+    let result = budget.enforce(|| ask(machine, solver, budget, question)).flatten();
+    archive.map_or(Ok(()), |archive| archive.check())?;
+    Ok(result)
 }
 
 fn ask<T>(

@@ -3,6 +3,7 @@
 //! A [`Game`] is positional, on a lattice, or given by a user's rules. Running those rules needs the evaluator,
 //! which is why this layer lies above it, and the solvers below.
 
+mod archive;
 mod best_play;
 mod certificate;
 pub mod counting;

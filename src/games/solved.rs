@@ -147,7 +147,7 @@ impl Exportable for Solved {
     /// A position on a finite board shows its best moves.
     fn figure_to_save(&self, machine: &mut Machine, second: SecondSearch) -> Result<Option<Figure<'_>>> {
         let Game::Positional { game, .. } = &self.game else { return Ok(self.figure(SAVED_PERIODS)) };
-        let search = |machine: &mut Machine| Ok(with_solver(machine, game, Solver::best_moves)?);
+        let search = |machine: &mut Machine| with_solver(machine, game, Solver::best_moves);
         let best = second.run(machine, self.limit_for_moves(machine), "the best moves", search)?;
         Ok(Some(Figure::Cells(Cells::of_position(game, &vertices_to_mark(&best)))))
     }

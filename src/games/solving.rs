@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::latest_solver::{with_fresh_solver, with_solver};
+use super::latest_solver::{with_fresh_solver, with_lone_solver, with_solver};
 use super::{Detail, Game, GameRules, Outcome, Solved, best_play};
 use crate::budget::Budget;
 use crate::eval::answer::{Answered, search, search_budget, within_the_run};
@@ -21,7 +21,7 @@ pub fn solve(
 ) -> Result<Value> {
     let start = Instant::now();
     let finding = match game {
-        Game::Positional { game, .. } => on_board(machine, game, &search_budget(machine, timeout, false)),
+        Game::Positional { game, .. } => on_board(machine, game, &search_budget(machine, timeout, false))?,
         Game::Rule(_) => best_play::solve(machine, game, timeout, detail)?,
         Game::Infinite { lattice, bias, .. } => {
             search(machine, timeout, true, |budget| infinite::solve(lattice, *bias, tile, budget)).map(Outcome::by)
@@ -31,28 +31,24 @@ pub fn solve(
     Ok(machine.answer(Solved::new(game.clone(), within_the_run(finding)?).after_search(timeout, effort)))
 }
 
-fn on_board(machine: &Machine, game: &Positional, budget: &Budget) -> Finding<Outcome, ()> {
+fn on_board(machine: &Machine, game: &Positional, budget: &Budget) -> Result<Finding<Outcome, ()>> {
     let settle = |solver: &mut Solver, budget: &Budget| {
         let winner = solver.winner(budget)?;
         let reason = match game.ending(&game.state) {
             Some(_) => "the game is over".to_owned(),
-            None => format!(
-                "a proof-number search of {} took {}",
-                game.convention.describe(),
-                counted(solver.work(), "step")
-            ),
+            None => format!("a search of {} took {}", game.convention.describe(), counted(solver.work(), "step")),
         };
         Ok(Finding::found(Outcome::of(winner), reason))
     };
-    let settled = budget.enforce(|| with_fresh_solver(machine, game, budget, settle)).flatten();
-    Finding::or_unknown(settled, || "the proof-number search was not finished".to_owned())
+    let settled = with_fresh_solver(machine, game, budget, settle)?;
+    Ok(Finding::or_unknown(settled, || "the search was not finished".to_owned()))
 }
 
 /// Whether a side can force a win.
 pub fn wins(machine: &mut Machine, whole: &Game, side: Side, timeout: Option<Duration>) -> Result<bool> {
     if let Game::Positional { game, .. } = whole {
         return machine
-            .within(timeout, |machine| Ok(with_solver(machine, game, |solver, budget| solver.wins(side, budget))?));
+            .within(timeout, |machine| with_solver(machine, game, |solver, budget| solver.wins(side, budget)));
     }
     Ok(winner(machine, whole, timeout, Detail::WinOf(side))? == whole.name(Some(side)).into())
 }
@@ -67,7 +63,7 @@ pub fn winner(machine: &mut Machine, game: &Game, timeout: Option<Duration>, det
 pub fn good_move(machine: &mut Machine, game: &Game) -> Result<Option<Value>> {
     match game {
         Game::Positional { game, .. } => {
-            let chosen = with_fresh_solver(machine, game, &machine.budget().with_threads(1), Solver::good_move)?;
+            let chosen = with_lone_solver(machine, game, Solver::good_move)?;
             Ok(chosen.map(|chosen| game.move_value(chosen)))
         }
         Game::Rule(_) => best_play::good_move(machine, game),
@@ -113,7 +109,7 @@ pub fn best_moves(machine: &mut Machine, whole: &Game) -> Result<Vec<Value>> {
 /// The number of moves when the winner hurries and the loser stalls. A draw has none.
 pub fn duration(machine: &mut Machine, game: &Game) -> Result<Option<usize>> {
     match game {
-        Game::Positional { game, .. } => Ok(with_solver(machine, game, Solver::duration)?),
+        Game::Positional { game, .. } => with_solver(machine, game, Solver::duration),
         Game::Infinite { .. } | Game::Rule(_) => best_play::duration(machine, game),
     }
 }

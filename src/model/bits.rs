@@ -20,6 +20,10 @@ impl<const WORDS: usize> Bits<WORDS> {
         Self([word; WORDS])
     }
 
+    pub fn of_words(words: [u64; WORDS]) -> Self {
+        Self(words)
+    }
+
     pub fn of(members: impl IntoIterator<Item = u32>) -> Self {
         let mut set = Self::EMPTY;
         for member in members {

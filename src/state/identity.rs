@@ -86,10 +86,9 @@ fn foreign(folder: &Path, difference: &str) -> Invalid {
 
 pub fn claim(folder: &Path, computation: &Computation) -> Result<(), Invalid> {
     let name = "state.json";
+    let is_of_records = |name: &str| name.starts_with("sweep-") || name.starts_with("search-");
     let has_records = || {
-        entries(folder).is_ok_and(|paths| {
-            paths.iter().filter_map(|path| path.file_name()?.to_str()).any(|name| name.starts_with("sweep-"))
-        })
+        entries(folder).is_ok_and(|paths| paths.iter().filter_map(|path| path.file_name()?.to_str()).any(is_of_records))
     };
     if has_records() && !folder.join(name).exists() {
         return Err(foreign(folder, "it has records but no state.json"));

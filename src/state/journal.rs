@@ -1,17 +1,15 @@
-//! The records of one sweep. Each process appends to a file of its own, one record on each line, after the
-//! record's checksum. A line that is torn or damaged counts for nothing, so its cases are done again.
+//! The records of one sweep: a log from each process, and marks for the counterexamples.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ranges, digest, entries, unwritable};
-use crate::formats::text::cause;
-use crate::model::{Invalid, Value, invalid};
+use super::log::{self, Log};
+use super::{Ranges, entries, unwritable};
+use crate::model::{Invalid, Value};
 
-const CHECKSUM_DIGITS: usize = 16;
 /// This folder has an empty file for each counterexample, named by its index. Running shares watch it.
 const FAILURES: &str = "fails";
 
@@ -37,10 +35,6 @@ pub struct Record {
     pub counterexample: Option<u64>,
 }
 
-fn checksum(json: &str) -> String {
-    digest([json])[..CHECKSUM_DIGITS].to_owned()
-}
-
 /// The cases that are marked as counterexamples, in order. A mark has no checksum, so it is only a claim.
 pub(super) fn failures(folder: &Path) -> Result<Vec<u64>, Invalid> {
     let marks = entries(&folder.join(FAILURES))?;
@@ -52,20 +46,9 @@ pub(super) fn failures(folder: &Path) -> Result<Vec<u64>, Invalid> {
 impl Record {
     pub(super) fn read(folder: &Path) -> Result<Self, Invalid> {
         let mut all = Self::default();
-        let mut logs = entries(folder)?;
-        logs.retain(|path| path.extension().is_some_and(|extension| extension == "log"));
         // Where two logs have one case, every run takes the same value.
-        logs.sort();
-        for path in &logs {
-            let unreadable = |error| invalid!("cannot read {}: {}", path.display(), cause(&error));
-            for line in BufReader::new(File::open(path).map_err(unreadable)?).split(b'\n') {
-                let line = line.map_err(unreadable)?;
-                let whole = str::from_utf8(&line)
-                    .ok()
-                    .and_then(|line| line.trim_end().split_once(' '))
-                    .filter(|(sum, json)| *sum == checksum(json));
-                all.add(whole.and_then(|(_, json)| serde_json::from_str(json).ok()).unwrap_or_default());
-            }
+        for path in log::logs_in(folder)? {
+            log::read(&path, 0, |json| all.add(serde_json::from_str(json).unwrap_or_default()))?;
         }
         all.sort_values();
         Ok(all)
@@ -110,37 +93,35 @@ impl Record {
 }
 
 pub struct Journal {
-    folder: PathBuf,
-    /// Made when there is something to write.
-    file: Option<File>,
+    log: Log,
     /// Whether some value could not be stored.
     pub has_lost_values: bool,
 }
 
 impl Journal {
     pub(super) fn new(folder: PathBuf) -> Self {
-        Self { folder, file: None, has_lost_values: false }
+        Self { log: Log::new(folder), has_lost_values: false }
     }
 
     /// The cases that any process has marked as counterexamples, in order.
     pub fn failures(&self) -> Result<Vec<u64>, Invalid> {
-        failures(&self.folder)
+        failures(&self.log.folder)
     }
 
     /// Removes a mark that proved false. If that fails, the next run only tests the case again.
     pub fn retract(&self, index: u64) {
-        drop(fs::remove_file(self.folder.join(FAILURES).join(index.to_string())));
+        drop(fs::remove_file(self.log.folder.join(FAILURES).join(index.to_string())));
     }
 
     /// Returns once the record is on the disk.
     pub fn append(&mut self, record: Record) -> Result<(), Invalid> {
-        self.write(record).map_err(|error| unwritable(self.folder.parent().unwrap_or(&self.folder), &error))
+        self.write(record).map_err(|error| unwritable(self.log.folder.parent().unwrap_or(&self.log.folder), &error))
     }
 
     fn write(&mut self, record: Record) -> io::Result<()> {
         if let Some(index) = record.counterexample {
-            fs::create_dir_all(self.folder.join(FAILURES))?;
-            File::create(self.folder.join(FAILURES).join(index.to_string()))?.sync_all()?;
+            fs::create_dir_all(self.log.folder.join(FAILURES))?;
+            File::create(self.log.folder.join(FAILURES).join(index.to_string()))?.sync_all()?;
         }
         if record.done.is_empty() && record.open.is_empty() && record.length.is_none() {
             return Ok(());
@@ -149,24 +130,6 @@ impl Journal {
             self.has_lost_values = true;
             serde_json::to_string(&record.without_unstorable_values())
         })?;
-        let file = match &mut self.file {
-            Some(file) => file,
-            none => none.insert(create_log(&self.folder)?),
-        };
-        file.write_all(format!("{} {json}\n", checksum(&json)).as_bytes())?;
-        file.sync_data()
+        self.log.append(&json)
     }
-}
-
-fn create_log(folder: &Path) -> io::Result<File> {
-    fs::create_dir_all(folder)?;
-    let (file, _) = tempfile::Builder::new()
-        .prefix("")
-        .rand_bytes(12)
-        .suffix(".log")
-        .make_in(folder, |path| File::create_new(path))?
-        .keep()?;
-    // The new names must outlast a power cut too. Not every system can sync a folder.
-    folder.ancestors().take(2).for_each(|folder| drop(File::open(folder).and_then(|folder| folder.sync_all())));
-    Ok(file)
 }

@@ -1,10 +1,12 @@
-//! State folders: what sweeps have finished, kept so that a rerun or another process does only the rest.
+//! State folders: what sweeps and long searches have finished, kept so that a rerun or another process does only the rest.
 //!
 //! No file is ever changed by two processes, so there are no locks, and a network folder will do.
 
 mod identity;
 mod journal;
+mod log;
 mod ranges;
+mod searches;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,6 +15,7 @@ use std::sync::Mutex;
 pub use identity::{Computation, digest};
 pub use journal::{Journal, Record};
 pub use ranges::Ranges;
+pub use searches::SearchRecords;
 
 use crate::budget::lock;
 use crate::formats::Format;
@@ -30,7 +33,8 @@ impl Share {
     pub const WHOLE: Self = Self { index: 0, count: 1 };
 }
 
-/// What a run does at the first unfinished sweep whose number is at least `from`.
+/// What a run does at the first unfinished sweep whose number is at least `from`. A long search has the number
+/// of the next sweep. A share takes part in every such search to its end, and goes on.
 #[derive(Clone, Copy)]
 pub enum Duty {
     /// The same as at every other: what is missing.
@@ -138,6 +142,29 @@ impl State {
         matches!(self.duty, Duty::Share { .. })
     }
 
+    /// The index of this run's share, if there are several.
+    pub fn share_index(&self) -> Option<usize> {
+        match self.duty {
+            Duty::Share { share, .. } if share.count > 1 => Some(share.index),
+            Duty::Share { .. } | Duty::Finish | Duty::HandOver { .. } => None,
+        }
+    }
+
+    /// The records of a search. `question` is the digest of all that they depend on.
+    pub fn search(&self, question: &str) -> SearchRecords {
+        SearchRecords::new(self.folder.join(format!("search-{}", &question[..DIGITS])))
+    }
+
+    /// Whether the run must stop at a long search, so that it can be sent to a cluster.
+    pub fn hands_over_search(&self) -> bool {
+        let mut course = lock(&self.course);
+        let number = course.sweeps + 1;
+        if matches!(self.duty, Duty::HandOver { from } if number >= from) {
+            course.handed_over = Some(number);
+        }
+        course.handed_over.is_some()
+    }
+
     /// Adds a loaded file to the fingerprint.
     pub fn note_input(&self, path: &Path, text: &str) -> Result<(), Invalid> {
         identity::claim_input(&self.folder, path, text)
@@ -208,7 +235,7 @@ impl State {
         }
     }
 
-    /// The number of the sweep at which the run stopped to hand it over.
+    /// The number of the sweep or search at which the run stopped to hand it over.
     pub fn handed_over(&self) -> Option<usize> {
         lock(&self.course).handed_over
     }

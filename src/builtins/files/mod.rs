@@ -13,7 +13,7 @@ use crate::budget::Budget;
 use crate::certify::Claim;
 use crate::eval::answer::SecondSearch;
 use crate::eval::native::{Natives, natives};
-use crate::eval::{Error, ErrorKind, Machine, Result};
+use crate::eval::{Error, ErrorKind, Host, Machine, Result};
 use crate::formats::output::{Stream, unwritable, write_atomically, write_in_place};
 use crate::formats::stored::{self, Content};
 use crate::formats::text::read_text;

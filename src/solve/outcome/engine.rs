@@ -4,17 +4,21 @@ use super::dfpn::Dfpn;
 use super::endgame::Endgames;
 use super::goal::Goal;
 use super::method::{Knowledge, Method, Round, Task};
+use super::notes::{Archive, Caches, Notes, Share};
 use super::patterns::{Library, Patterns};
 use super::position::Position;
 use super::shortcuts::{Shortcuts, WidePairing};
 use super::status::{Reason, Solution, Status};
 use super::table::Table;
-use crate::budget::{Budget, Limited};
+use crate::budget::{Budget, Limited, with_in_force};
+use crate::model::Side;
 
 const FIRST_ROUND: u64 = 500;
 const GROWTH: u64 = 2;
 /// A few seconds of work, so that no method keeps the others waiting for long.
 const LONGEST_ROUND: u64 = 1_000_000;
+/// A round reads and writes notes only if it has room for so many, so a short search never touches the archive.
+const NOTES_IN_A_ROUND: u64 = 500;
 /// The weak game gets one in so many steps of the proof-number search, until it is solved.
 const WEAK_SHARE: u64 = 5;
 /// It gets none while the attack looks so many times as hard to refute as to prove.
@@ -33,6 +37,9 @@ pub struct Engine<const WORDS: usize> {
     /// By attacker.
     patterns: [Option<Patterns<WORDS>>; 2],
     endgames: Option<Endgames<WORDS>>,
+    /// By attacker.
+    notes: [Option<Notes<WORDS>>; 2],
+    share: Option<Share>,
     work: u64,
     /// The part of the work that has filled the table.
     table_work: u64,
@@ -57,21 +64,76 @@ fn pattern_share<const WORDS: usize>(Task { goal, position, .. }: Task<'_, WORDS
 
 impl<const WORDS: usize> Engine<WORDS> {
     pub fn solve(&mut self, task: Task<'_, WORDS>, budget: &Budget) -> Limited<Solution<WORDS>> {
-        Ok(self.attempt(task, u64::MAX, budget)?.expect("no search takes that many steps"))
+        Ok(self.attempt(task, u64::MAX, None, budget)?.expect("no search takes that many steps"))
     }
 
     /// Like [`Self::solve`], but leaves the task open once the engine has taken more than `effort` steps in all.
-    pub fn attempt(&mut self, task: Task<'_, WORDS>, effort: u64, budget: &Budget) -> Limited<Option<Solution<WORDS>>> {
+    /// With an archive, it keeps notes.
+    pub fn attempt(
+        &mut self,
+        task: Task<'_, WORDS>,
+        effort: u64,
+        archive: Option<&dyn Archive>,
+        budget: &Budget,
+    ) -> Limited<Option<Solution<WORDS>>> {
+        self.share = archive.and_then(Archive::share);
         let mut steps = FIRST_ROUND;
         loop {
-            if let Some(solution) = self.round(task, steps, budget)? {
-                return Ok(Some(solution));
-            }
-            if self.work > effort {
-                return Ok(None);
+            self.prepare(task, archive);
+            let solution = match archive {
+                Some(archive) if steps >= NOTES_IN_A_ROUND * archive.least_work() => {
+                    self.noted_round(task, steps, archive, budget)?
+                }
+                _ => self.round(task, steps, budget)?,
+            };
+            if solution.is_some() || self.work > effort {
+                return Ok(solution);
             }
             steps = (steps * GROWTH).min(LONGEST_ROUND).min(effort - self.work + FIRST_ROUND.min(self.work));
         }
+    }
+
+    /// Makes what the next round needs, and tells the caches what is worth a note.
+    fn prepare(&mut self, task @ Task { goal, .. }: Task<'_, WORDS>, archive: Option<&dyn Archive>) {
+        let notes = &mut self.notes[goal.attacker];
+        let least_work = archive.map(|archive| {
+            notes
+                .get_or_insert_with(|| Notes::new(archive.notebook(&goal.game, goal.attacker)))
+                .least_work(self.work, archive)
+        });
+        self.table.news.least_work = least_work;
+        if pattern_share(task) > 0.0 {
+            self.patterns[goal.attacker].get_or_insert_with(|| Patterns::new(goal)).note_from(least_work);
+        }
+    }
+
+    /// A round that starts from the notes of other searches, and adds its own even if it is cut short.
+    fn noted_round(
+        &mut self,
+        task: Task<'_, WORDS>,
+        steps: u64,
+        archive: &dyn Archive,
+        budget: &Budget,
+    ) -> Limited<Option<Solution<WORDS>>> {
+        let attacker = task.goal.attacker;
+        let (notes, caches) = self.notes_and_caches(attacker);
+        notes.read(caches, budget).or_else(|why| archive.fail(why))?;
+        let solution = budget.enforce(|| self.round(task, steps, budget)).flatten();
+        let work = self.work;
+        let (notes, caches) = self.notes_and_caches(attacker);
+        with_in_force(None, || notes.write(caches, work)).or_else(|why| archive.fail(why))?;
+        if matches!(solution, Ok(None)) && steps == LONGEST_ROUND {
+            archive.admit_long_search(budget)?;
+        }
+        solution
+    }
+
+    fn notes_and_caches(&mut self, attacker: Side) -> (&mut Notes<WORDS>, Caches<'_, WORDS>) {
+        let (table, table_work, patterns) = (&mut self.table, &mut self.table_work, self.patterns[attacker].as_mut());
+        (
+            self.notes[attacker].as_mut().expect("they are made before each round"),
+            Caches { table, table_work, patterns },
+        )
     }
 
     /// Gives each method its turn, until one solves the task.
@@ -79,11 +141,12 @@ impl<const WORDS: usize> Engine<WORDS> {
         budget.check()?;
         let share = pattern_share(task);
         let pattern_steps = (steps as f32 * share) as u64;
-        if pattern_steps > 0 {
-            let patterns = self.patterns[task.goal.attacker].get_or_insert_with(|| Patterns::new(task.goal));
-            if let Some(solution) = patterns.advance(task, &mut Round::new(pattern_steps, &mut self.work, budget))? {
-                return Ok(Some(solution));
-            }
+        if pattern_steps > 0
+            && let Some(patterns) = &mut self.patterns[task.goal.attacker]
+            && let Some(solution) =
+                patterns.advance(task, &mut Round::new(pattern_steps, self.share, &mut self.work, budget))?
+        {
+            return Ok(Some(solution));
         }
         let mut steps = steps - pattern_steps;
         if let Some((goal, position)) = task.goal.weak_game(task.position).filter(|_| self.looks_refutable(task)) {
@@ -114,7 +177,7 @@ impl<const WORDS: usize> Engine<WORDS> {
     fn search(&mut self, task: Task<'_, WORDS>, steps: u64, budget: &Budget) -> Limited<Option<Solution<WORDS>>> {
         let work = self.work;
         self.prepare_endgames(task.goal, steps, budget);
-        let mut round = Round::new(steps, &mut self.work, budget);
+        let mut round = Round::new(steps, self.share, &mut self.work, budget);
         round.planned += self.table_work;
         self.table.grow_to(round.planned / 2, budget);
         let patterns = library(&self.patterns, task.goal);

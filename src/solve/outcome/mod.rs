@@ -2,13 +2,16 @@
 //!
 //! Read the files in this order. `docs/glossary.md` defines their words.
 //!
-//! 1. [`solver`] turns each question (the winner, the best moves, the duration) into attacks.
+//! 1. [`solver`] turns each question (the winner, the best moves, the duration) into attacks. On a large board,
+//!    [`reduction`] finds the [`parts`] that matter.
 //! 2. [`goal`] is one attack: can this side force an edge? [`position`] is what is left of the board.
 //! 3. [`status`] is what is known of a position, and [`table`] remembers it.
-//! 4. [`engine`] shares rounds of work among the [`method`]s, of which [`dfpn`] is the main one.
+//! 4. [`engine`] shares rounds of work among the [`method`]s: [`dfpn`] proves and refutes, [`patterns`] finds wins
+//!    on wide boards, and [`endgame`] finishes the games in which a vertex can hurt.
 //! 5. [`shortcuts`] lists what is sound in each convention, and has a file for each technique; [`threats`] has
 //!    those about forcing moves.
-//! 6. [`certificate`] writes a proof down for the checker, and [`infinite`] reduces a lattice to finite boards.
+//! 6. [`certificate`] writes a proof down for the checker, [`notes`] lets a search resume and be shared, and
+//!    [`infinite`] reduces a lattice to finite boards.
 
 mod certificate;
 mod dfpn;
@@ -18,6 +21,7 @@ mod goal;
 pub mod infinite;
 mod logarithm;
 mod method;
+pub mod notes;
 mod parts;
 mod patterns;
 mod position;

@@ -6,6 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::dfpn::Heuristic;
 use super::goal::{AtLimit, Goal};
+use super::notes::Archive;
 use super::position::UNLIMITED;
 use super::reduction::Plan;
 use super::shortcuts::{Shortcuts, board_symmetries};
@@ -35,6 +36,7 @@ pub struct Parts {
     pub heuristic: Heuristic,
     /// Only a board with more vertices is reduced.
     pub small_board: usize,
+    pub archive: Option<Arc<dyn Archive>>,
     /// By their vertices.
     engines: HashMap<Vec<Vertex>, Part>,
     /// The steps of the engines that have been dropped.
@@ -54,7 +56,7 @@ impl Attack {
 
 impl Parts {
     pub fn new(enabled: Shortcuts, heuristic: Heuristic) -> Self {
-        Self { enabled, heuristic, small_board: SMALL_BOARD, engines: HashMap::new(), past_work: 0 }
+        Self { enabled, heuristic, small_board: SMALL_BOARD, archive: None, engines: HashMap::new(), past_work: 0 }
     }
 
     pub fn work(&self) -> u64 {
@@ -134,6 +136,7 @@ impl Parts {
         budget: &Budget,
     ) -> Limited<Option<Option<usize>>> {
         let (mut open, mut share) = ((0..games.len()).collect::<Vec<_>>(), 0);
+        let archive = self.archive.clone();
         while !open.is_empty() && share < effort {
             share = if open.len() == 1 { effort } else { share.saturating_mul(GROWTH).max(FIRST_EFFORT).min(effort) };
             for index in std::mem::take(&mut open) {
@@ -141,7 +144,7 @@ impl Parts {
                 if goal.loses_to_strategy_stealing() {
                     continue;
                 }
-                match engine.attacker_wins(&goal, attack.limit, share, budget)? {
+                match engine.attacker_wins(&goal, attack.limit, share, archive.as_deref(), budget)? {
                     Some(true) => return Ok(Some(Some(index))),
                     Some(false) => {}
                     None => open.push(index),

@@ -1,7 +1,10 @@
 //! Winners, best moves and durations, each as one or more attacks.
 
+use std::sync::Arc;
+
 use super::dfpn::Heuristic;
 use super::goal::AtLimit;
+use super::notes::Archive;
 use super::parts::{Attack, Parts};
 use super::shortcuts::Shortcuts;
 use crate::budget::{Budget, Limited};
@@ -29,6 +32,11 @@ impl Solver {
     /// This solver at another position, or `None` if that belongs to another game.
     pub fn moved_to(self, game: &Positional) -> Option<Self> {
         self.game.shares_board_and_rules(game).then(|| Self { game: game.clone(), ..self })
+    }
+
+    /// From now on, long searches keep their notes in this archive, or nowhere.
+    pub fn keep_notes_in(&mut self, archive: Option<Arc<dyn Archive>>) {
+        self.parts.archive = archive;
     }
 
     /// The steps of search so far.

@@ -1,5 +1,7 @@
 //! What is known of a position: who gets his way and why, or how hard that looks to find out.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::bits::Bits;
 use crate::model::{Move, Offer, Vertex};
 
@@ -24,8 +26,9 @@ pub enum Solution<const WORDS: usize> {
     Disproved { zone: Bits<WORDS>, by: Reason },
 }
 
-/// The first step of the argument that solves a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The first step of the argument that solves a position. State folders store it, so no variant changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Reason {
     /// Play has stopped, or the builder has no winning set left.
     Ended,
@@ -47,7 +50,7 @@ pub enum Reason {
 
 /// A move in half the room, so that a reason fits into the padding of a table entry. A vertex that is taken is
 /// written twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ShortMove([u16; 2]);
 
 impl ProofNumbers {

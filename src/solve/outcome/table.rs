@@ -3,6 +3,7 @@
 
 use std::sync::Mutex;
 
+use super::notes::News;
 use super::status::{ProofNumbers, Status};
 use crate::budget::{Budget, checkpoint, lock};
 
@@ -12,7 +13,7 @@ const MAX_BYTES: usize = 1 << 30;
 #[derive(Clone, Copy)]
 pub struct Entry<const WORDS: usize> {
     /// A `u128` would be aligned to 16 bytes.
-    key: [u64; 2],
+    pub key: [u64; 2],
     pub status: Status<WORDS>,
     /// The steps that the status cost. It is zero in an empty slot.
     pub work: u32,
@@ -29,7 +30,10 @@ fn halves(key: u128) -> [u64; 2] {
 type Bucket<const WORDS: usize> = Mutex<[Entry<WORDS>; ENTRIES_IN_A_BUCKET]>;
 
 #[derive(Default)]
-pub struct Table<const WORDS: usize>(Vec<Bucket<WORDS>>);
+pub struct Table<const WORDS: usize> {
+    buckets: Vec<Bucket<WORDS>>,
+    pub news: News<u128>,
+}
 
 impl<const WORDS: usize> Table<WORDS> {
     const EMPTY: Entry<WORDS> =
@@ -39,14 +43,14 @@ impl<const WORDS: usize> Table<WORDS> {
     pub fn grow_to(&mut self, entries: u64, budget: &Budget) {
         let most = MAX_BYTES.min(budget.memory().room() / 2) / size_of::<Bucket<WORDS>>();
         let buckets = (entries as usize / ENTRIES_IN_A_BUCKET).min(most).max(16);
-        if buckets <= self.0.len() + self.0.len() / 4 {
+        if buckets <= self.buckets.len() + self.buckets.len() / 4 {
             return;
         }
         let fresh = |_| {
             checkpoint(size_of::<Bucket<WORDS>>() / 8);
             Mutex::new([Self::EMPTY; ENTRIES_IN_A_BUCKET])
         };
-        let old = std::mem::replace(&mut self.0, (0..buckets).map(fresh).collect());
+        let old = std::mem::replace(&mut self.buckets, (0..buckets).map(fresh).collect());
         for entry in old.iter().flat_map(|bucket| *lock(bucket)).filter(|entry| entry.work > 0) {
             checkpoint(32);
             self.insert(entry);
@@ -54,17 +58,17 @@ impl<const WORDS: usize> Table<WORDS> {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.0[..])
+        size_of_val(&self.buckets[..])
     }
 
     #[inline(always)]
     fn bucket(&self, hash: u64) -> &Bucket<WORDS> {
-        &self.0[((u128::from(hash) * self.0.len() as u128) >> 64) as usize]
+        &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize]
     }
 
     #[inline(always)]
     pub fn find(&self, key: u128) -> Option<Entry<WORDS>> {
-        if self.0.is_empty() {
+        if self.buckets.is_empty() {
             return None;
         }
         let key = halves(key);
@@ -75,6 +79,24 @@ impl<const WORDS: usize> Table<WORDS> {
     pub fn store(&self, key: u128, status: Status<WORDS>, work: u64) {
         debug_assert!(!matches!(status, Status::Open(numbers) if !numbers.are_positive()));
         self.insert(Entry { key: halves(key), status, work: work.clamp(1, u32::MAX.into()) as u32 });
+        self.news.offer(work, || key);
+    }
+
+    /// The entries that are worth a note and have changed since the last call.
+    pub fn take_news(&self) -> Vec<Entry<WORDS>> {
+        let mut keys = self.news.take();
+        keys.sort_unstable();
+        keys.dedup();
+        keys.into_iter().filter_map(|key| self.find(key)).collect()
+    }
+
+    /// Takes over another search's entry, unless it is open and this search has looked further.
+    pub fn adopt(&self, entry: Entry<WORDS>) {
+        checkpoint(32);
+        let own = self.find(u128::from(entry.key[0]) | u128::from(entry.key[1]) << 64);
+        if matches!(entry.status, Status::Solved(_)) || own.is_none_or(|own| own.work < entry.work) {
+            self.insert(entry);
+        }
     }
 
     /// Replaces the entry of the same position, or else the cheapest of its bucket.

@@ -4,6 +4,7 @@ use super::certificate;
 use super::engine::Engine;
 use super::goal::Goal;
 use super::method::Task;
+use super::notes::Archive;
 use super::position::{Position, UNLIMITED};
 use crate::budget::{Budget, Limit, Limited, Stop};
 use crate::model::bits::Bits;
@@ -17,7 +18,14 @@ const COPIES: usize = 8;
 /// An engine of any width. Each question is about the position of the goal's game.
 pub trait AnyEngine: Send {
     /// Whether the attacker wins within `limit` moves, unless the engine has taken more than `effort` steps by then.
-    fn attacker_wins(&mut self, goal: &Goal, limit: u32, effort: u64, budget: &Budget) -> Limited<Option<bool>>;
+    fn attacker_wins(
+        &mut self,
+        goal: &Goal,
+        limit: u32,
+        effort: u64,
+        archive: Option<&dyn Archive>,
+        budget: &Budget,
+    ) -> Limited<Option<bool>>;
 
     /// A move with which the mover gets his way. There is none if he does not, or if no move matters any more.
     fn winning_move(&mut self, goal: &Goal, budget: &Budget) -> Limited<Option<Move>>;
@@ -52,9 +60,16 @@ fn of_width<const WORDS: usize>(game: &Positional, budget: &Budget) -> Limited<B
 }
 
 impl<const WORDS: usize> AnyEngine for Engine<WORDS> {
-    fn attacker_wins(&mut self, goal: &Goal, limit: u32, effort: u64, budget: &Budget) -> Limited<Option<bool>> {
+    fn attacker_wins(
+        &mut self,
+        goal: &Goal,
+        limit: u32,
+        effort: u64,
+        archive: Option<&dyn Archive>,
+        budget: &Budget,
+    ) -> Limited<Option<bool>> {
         let position = &goal.start(limit, budget)?;
-        let solution = self.attempt(Task { goal, position, needs_move: false }, effort, budget)?;
+        let solution = self.attempt(Task { goal, position, needs_move: false }, effort, archive, budget)?;
         Ok(solution.map(|solution| solution.attacker_wins()))
     }
 

@@ -1,6 +1,6 @@
 //! Writing the opponent's turn: an answer to each move that no earlier answer covers.
 
-use std::ops::ControlFlow::Break;
+use std::ops::ControlFlow::Continue;
 
 use super::{Proof, Writer};
 use crate::budget::{Limited, checkpoint};
@@ -8,7 +8,7 @@ use crate::model::bits::Bits;
 use crate::model::tactics::Step;
 use crate::model::{Move, Vertex};
 use crate::solve::outcome::dfpn::MoverNumbers;
-use crate::solve::outcome::patterns::drop_needless;
+use crate::solve::outcome::patterns::{Library, drop_needless};
 use crate::solve::outcome::position::Position;
 use crate::solve::outcome::shortcuts::Dominators;
 use crate::solve::outcome::threats::{completions, near_completions};
@@ -118,14 +118,11 @@ impl<const WORDS: usize> Writer<'_, WORDS> {
     fn is_known(&self, mut position: Position<WORDS>) -> bool {
         let goal = &self.goal;
         let (None, Some(mover)) = (goal.ending(&position), goal.mover(&position)) else { return true };
-        match goal.threats(&position, mover, false) {
-            Break(_) => return true,
-            forced if forced.continue_value().flatten().is_none() => drop(goal.pair_off_twins(&mut position, |_| {})),
-            _ => {}
+        let Continue(forced) = goal.threats(&position, mover, false) else { return true };
+        if forced.is_none() {
+            goal.pair_off_twins(&mut position, |_| {});
         }
-        let has_pattern = |library: &crate::solve::outcome::patterns::Library<WORDS>| {
-            library.find(&goal.holdings(&position), &mut 0).is_some()
-        };
+        let has_pattern = |library: &Library<WORDS>| library.find(&goal.holdings(&position), &mut 0).is_some();
         position.winning_sets.is_empty()
             || self.engine.known(goal, &position).is_some()
             || goal.potential_stops(&position)

@@ -17,6 +17,18 @@ pub enum Branch {
     Component(Vertex),
 }
 
+impl Branch {
+    /// A short hash of this branch from the position at a `place`.
+    #[inline(always)]
+    pub fn hash(self, place: u128) -> u64 {
+        let vertex = match self {
+            Self::Move(Move::Take(vertex)) | Self::Component(vertex) => vertex,
+            Self::Move(Move::Offer(offer)) => offer.vertices().next_back().unwrap_or_default(),
+        };
+        (place as u64).wrapping_add(vertex.into())
+    }
+}
+
 /// Proof numbers as the mover of a position sees them; Nagai's φ and δ. One rule then serves both sides.
 #[derive(Clone, Copy)]
 pub struct MoverNumbers {

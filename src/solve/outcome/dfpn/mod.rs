@@ -9,12 +9,9 @@ mod virtual_loss;
 mod weights;
 mod zones;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use super::method::{Knowledge, Method, Round, Task};
 use super::shortcuts::PairingSearch;
-use super::status::{Solution, Status};
+use super::status::Solution;
 use crate::budget::Limited;
 use children::ChildCache;
 pub use children::MoverNumbers;
@@ -35,7 +32,7 @@ impl<const WORDS: usize> Dfpn<WORDS> {
 }
 
 impl<const WORDS: usize> Method<WORDS> for Dfpn<WORDS> {
-    /// Every thread searches from the same position. They share the table, and the first to solve it stops the rest.
+    /// Every thread searches from the same position. They share the table.
     fn advance(
         &mut self,
         task: Task<'_, WORDS>,
@@ -43,33 +40,23 @@ impl<const WORDS: usize> Method<WORDS> for Dfpn<WORDS> {
         round: &mut Round<'_>,
     ) -> Limited<Option<Solution<WORDS>>> {
         self.cache.grow_to(round.planned / 4, task.position.free.len() as usize, round.budget);
-        let solved = Arc::new(AtomicBool::new(false));
-        let budget = round.budget.with_threads(round.threads).cancelled_by(&solved);
         let virtual_loss = (round.threads > 1).then(|| Box::new(VirtualLoss::new()));
-        let (arrival, pause) = (if task.needs_move { Arrival::Root } else { Arrival::Fresh }, round.steps);
-        let results = budget.on_all_threads(|_| {
+        let arrival = if task.needs_move { Arrival::Root } else { Arrival::Fresh };
+        let (pause, share) = (round.steps, round.share);
+        round.race(|meter| {
             let mut searcher = Searcher {
                 goal: task.goal,
                 table,
                 patterns,
                 endgames,
                 cache: &self.cache,
-                meter: budget.meter(),
+                meter,
                 pairings: PairingSearch::default(),
                 pause,
                 virtual_loss: virtual_loss.as_deref(),
+                share,
             };
-            let status = budget.enforce(|| search(&mut searcher, task.position.clone(), UNBOUNDED, arrival)).flatten();
-            solved.fetch_or(matches!(status, Ok(Status::Solved(_))), Relaxed);
-            (status, searcher.meter.work)
-        });
-        *round.work += results.iter().map(|(_, work)| work).sum::<u64>();
-        if let Some(solution) = results.iter().find_map(|(status, _)| status.ok()?.solution()) {
-            return Ok(Some(solution));
-        }
-        for (status, _) in results {
-            status?;
-        }
-        Ok(None)
+            Ok(search(&mut searcher, task.position.clone(), UNBOUNDED, arrival)?.solution())
+        })
     }
 }

@@ -14,6 +14,7 @@ use super::virtual_loss::VirtualLoss;
 use crate::budget::{Limited, Meter, deeper};
 use crate::solve::outcome::endgame::Endgames;
 use crate::solve::outcome::goal::Goal;
+use crate::solve::outcome::notes::Share;
 use crate::solve::outcome::patterns::Library;
 use crate::solve::outcome::position::Position;
 use crate::solve::outcome::shortcuts::PairingSearch;
@@ -30,6 +31,10 @@ const LOOK_UP_WORK: u32 = 16;
 const LEAST_GROWTH: f32 = 1.25;
 /// With no more free vertices than this, the rest of the recursion fits on any stack.
 const SHALLOW: u32 = 64;
+/// Shares part ways in the positions that have taken so many steps.
+const SHARED_WORK: u64 = 10_000;
+/// How many times as hard a child looks to a share that avoids it.
+const SHARE_AVERSION: f32 = 4.0;
 
 /// How the search comes to a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,12 +53,13 @@ pub struct Searcher<'a, const WORDS: usize> {
     pub patterns: Option<&'a Library<WORDS>>,
     pub endgames: Option<&'a Endgames<WORDS>>,
     pub cache: &'a ChildCache<WORDS>,
-    pub meter: Meter,
+    pub meter: &'a mut Meter,
     pub pairings: PairingSearch,
     /// The search winds up once the meter has passed this.
     pub pause: u64,
     /// Where the other threads are, if there are any.
     pub virtual_loss: Option<&'a VirtualLoss>,
+    pub share: Option<Share>,
 }
 
 /// The child to search next.
@@ -86,14 +92,14 @@ pub fn search<const WORDS: usize>(
     };
     let started_at = searcher.meter.work.saturating_sub(earlier_work.map_or(0, u64::from));
     if let Some(endgames) = searcher.endgames
-        && let Some(solution) = endgames.solve(searcher.goal, node.position, &mut searcher.meter)?
+        && let Some(solution) = endgames.solve(searcher.goal, node.position, searcher.meter)?
     {
         searcher.table.store(node.key, Status::Solved(solution), searcher.meter.work - started_at);
         return Ok(Status::Solved(solution));
     }
     let mut children = searcher.expand(&mut node, earlier_work.is_some());
     let status = loop {
-        let Some(choice) = searcher.select(&node, &children) else {
+        let Some(choice) = searcher.select(&node, &children, searcher.meter.work - started_at) else {
             break Status::Solved(node.all_moves_fail(&children));
         };
         let numbers = choice.numbers.for_attacker(node.attacks());
@@ -181,15 +187,19 @@ impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
         if node.forced.is_some() { None } else { self.virtual_loss }
     }
 
-    /// The mover's cheapest child, if any is open.
+    /// The mover's cheapest child, if any is open, in a position that has taken so much `work`.
     #[inline(always)]
-    fn select(&self, node: &Node<'_, WORDS>, children: &Children<WORDS>) -> Option<Choice> {
+    fn select(&self, node: &Node<'_, WORDS>, children: &Children<WORDS>, work: u64) -> Option<Choice> {
         if children.open.is_empty() {
             return None;
         }
         let virtual_loss = self.virtual_loss_at(node);
-        let crowding =
-            |branch: Branch| virtual_loss.map_or(1.0, |threads| threads.factor(node.place, branch, node.attacks()));
+        let share = self.share.filter(|_| work >= SHARED_WORK);
+        let crowding = |branch: Branch| {
+            let is_avoided = share.is_some_and(|share| share.avoids(branch.hash(node.place)));
+            let threads = virtual_loss.map_or(1.0, |threads| threads.factor(node.place, branch, node.attacks()));
+            if is_avoided { threads * SHARE_AVERSION } else { threads }
+        };
         let (mut easiest_win, mut hardest_loss, mut all_losses) = (INFINITE, 0.0_f32, 0.0_f32);
         let (mut index, mut cheapest, mut runner_up) = (0, INFINITE, INFINITE);
         for (at, Child { branch, numbers }) in children.open.iter().enumerate() {

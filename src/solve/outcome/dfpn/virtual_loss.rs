@@ -6,7 +6,6 @@
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::children::Branch;
-use crate::model::Move;
 
 const SLOTS: usize = 1 << 12;
 /// How much harder each thread in a child makes it look.
@@ -23,11 +22,7 @@ impl VirtualLoss {
 
     #[inline(always)]
     fn slot(&self, place: u128, branch: Branch) -> &AtomicU8 {
-        let vertex = match branch {
-            Branch::Move(Move::Take(vertex)) | Branch::Component(vertex) => vertex,
-            Branch::Move(Move::Offer(offer)) => offer.vertices().next_back().unwrap_or_default(),
-        };
-        &self.0[(place as usize).wrapping_add(vertex as usize) % SLOTS]
+        &self.0[branch.hash(place) as usize % SLOTS]
     }
 
     /// What the mover's work to win in a child is multiplied by.

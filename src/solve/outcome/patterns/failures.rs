@@ -5,6 +5,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::budget::{Budget, checkpoint};
+use crate::solve::outcome::notes::News;
 
 const MAX_BYTES: usize = 256 << 20;
 /// The low bits of an entry hold an allowance, in sixteenths, and the others a part of the hash.
@@ -15,17 +16,20 @@ const BUSY_SLOTS: usize = 1 << 10;
 
 /// The greatest allowance with which each position has failed. The latest position gets the slot.
 #[derive(Default)]
-pub struct Failures(Vec<AtomicU64>);
+pub struct Failures {
+    slots: Vec<AtomicU64>,
+    pub news: News<u64>,
+}
 
 impl Failures {
     /// Grows to hold about so many positions, as far as the memory allows.
     pub fn grow_to(&mut self, positions: u64, budget: &Budget) {
         let most = MAX_BYTES.min(budget.memory().room() / 8) / size_of::<AtomicU64>();
         let slots = (positions as usize).min(most).max(64);
-        if slots < 2 * self.0.len() {
+        if slots < 2 * self.slots.len() {
             return;
         }
-        let old = std::mem::replace(&mut self.0, (0..slots).map(|_| AtomicU64::new(0)).collect());
+        let old = std::mem::replace(&mut self.slots, (0..slots).map(|_| AtomicU64::new(0)).collect());
         for entry in old.into_iter().map(AtomicU64::into_inner) {
             checkpoint(1);
             self.slot(entry).store(entry, Relaxed);
@@ -33,12 +37,12 @@ impl Failures {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.0[..])
+        size_of_val(&self.slots[..])
     }
 
     #[inline(always)]
     fn slot(&self, hash: u64) -> &AtomicU64 {
-        &self.0[((u128::from(hash & !ALLOWANCE) * self.0.len() as u128) >> 64) as usize]
+        &self.slots[((u128::from(hash & !ALLOWANCE) * self.slots.len() as u128) >> 64) as usize]
     }
 
     #[inline(always)]
@@ -47,9 +51,19 @@ impl Failures {
         entry & !ALLOWANCE == hash & !ALLOWANCE && entry & ALLOWANCE >= (allowance * PARTS) as u64
     }
 
+    /// Notes a failure that took so much `work`.
     #[inline(always)]
-    pub fn add(&self, hash: u64, allowance: f32) {
-        self.slot(hash).store(hash & !ALLOWANCE | ((allowance * PARTS) as u64).min(ALLOWANCE), Relaxed);
+    pub fn add(&self, hash: u64, allowance: f32, work: u64) {
+        let entry = hash & !ALLOWANCE | ((allowance * PARTS) as u64).min(ALLOWANCE);
+        self.slot(hash).store(entry, Relaxed);
+        self.news.offer(work, || entry);
+    }
+
+    /// Takes over another search's entry, unless the position has failed here with a greater allowance.
+    pub fn adopt(&self, entry: u64) {
+        if !self.has_failed(entry, (entry & ALLOWANCE) as f32 / PARTS) {
+            self.slot(entry).store(entry, Relaxed);
+        }
     }
 }
 

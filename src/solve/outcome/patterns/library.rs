@@ -10,15 +10,19 @@ use super::board::Board;
 use super::pattern::{Case, Holdings, Pattern};
 use crate::model::Vertex;
 use crate::model::bits::Bits;
+use crate::solve::outcome::notes::News;
 
 /// Looking at so many zones takes about as long as a step.
 const LOOKS_IN_A_STEP: u64 = 512;
+/// So many images of any pattern are stored. Each further one must be paid for by a step of its search.
+const FREE_IMAGES: u64 = 8;
 
 pub struct Library<const WORDS: usize> {
     pub board: Board<WORDS>,
     /// A trie for each least stone, and a last one for the patterns without stones. Threads seldom wait for the same.
     tries: Vec<RwLock<Trie<WORDS>>>,
     bytes: AtomicUsize,
+    pub news: News<Arc<Pattern<WORDS>>>,
 }
 
 /// The path to a pattern spells its other stones in order. The root comes first.
@@ -35,17 +39,21 @@ struct TrieNode<const WORDS: usize> {
 impl<const WORDS: usize> Library<WORDS> {
     pub fn new(board: Board<WORDS>) -> Self {
         let tries = (0..=board.vertices.end()).map(|_| RwLock::default()).collect();
-        Self { board, tries, bytes: AtomicUsize::new(0) }
+        Self { board, tries, bytes: AtomicUsize::new(0), news: News::default() }
     }
 
-    pub fn add(&self, pattern: Arc<Pattern<WORDS>>) {
+    fn add(&self, pattern: Arc<Pattern<WORDS>>) {
         self.bytes.fetch_add(pattern.bytes() + 3 * size_of::<TrieNode<WORDS>>(), Relaxed);
         let least = pattern.stones.first().map_or(self.tries.len() - 1, |stone| stone as usize);
         self.tries[least].write().unwrap_or_else(PoisonError::into_inner).add(pattern);
     }
 
-    /// Adds the images of a pattern under the symmetries of the board.
-    pub fn add_images(&self, pattern: &Arc<Pattern<WORDS>>) {
+    /// Adds a pattern that took so much `work` to find, and its images under the symmetries if they take less to store.
+    pub fn add_with_images(&self, pattern: &Arc<Pattern<WORDS>>, work: u64) {
+        self.add(pattern.clone());
+        if work.saturating_add(FREE_IMAGES) < self.board.symmetries.len() as u64 {
+            return;
+        }
         for symmetry in 0..self.board.symmetries.len() {
             let image = Pattern::image(pattern, symmetry, &self.board);
             if (image.stones, image.zone) != (pattern.stones, pattern.zone) {

@@ -12,16 +12,16 @@ mod search;
 mod style;
 mod tally;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Mutex;
 
 use super::goal::Goal;
 use super::method::{Round, Task};
+use super::notes::Share;
 use super::position::Position;
 use super::shortcuts::Shortcuts;
 use super::status::{Reason, ShortMove, Solution};
 use super::threats::near_completions;
-use crate::budget::Limited;
+use crate::budget::{Budget, Limited, Meter, lock};
 use crate::model::bits::Bits;
 use board::Board;
 use failures::{Busy, Failures, MAX_ALLOWANCE};
@@ -42,6 +42,17 @@ pub struct Patterns<const WORDS: usize> {
     /// The hash of the latest task, and the allowance that its search has reached.
     reached: (u64, f32),
     work: u64,
+}
+
+/// What the threads of one round have in common.
+#[derive(Clone, Copy)]
+struct Crew<'a> {
+    busy: Option<&'a Busy>,
+    share: Option<Share>,
+    /// For each thread.
+    steps: u64,
+    /// The least allowance that has not failed.
+    reached: &'a Mutex<f32>,
 }
 
 impl Goal {
@@ -80,46 +91,55 @@ impl<const WORDS: usize> Patterns<WORDS> {
         self.library.bytes() + self.failures.bytes()
     }
 
+    /// Collects for the notes whatever takes so much work, or nothing.
+    pub fn note_from(&mut self, least_work: Option<u64>) {
+        (self.library.news.least_work, self.failures.news.least_work) = (least_work, least_work);
+    }
+
+    pub fn new_failures(&self) -> Vec<u64> {
+        self.failures.news.take()
+    }
+
+    /// Takes over the failures of another search, and makes room as for so many steps.
+    pub fn adopt_failures(&mut self, failures: &[u64], steps: u64, budget: &Budget) {
+        self.work += steps;
+        self.failures.grow_to(2 * self.work, budget);
+        for &entry in failures {
+            self.failures.adopt(entry);
+        }
+    }
+
     /// Works on a task for one round. The failures that it has noted bring the next round back to where it was.
     pub fn advance(&mut self, task: Task<'_, WORDS>, round: &mut Round<'_>) -> Limited<Option<Solution<WORDS>>> {
         debug_assert!(task.goal.allows(Shortcuts::PATTERNS) && task.goal.ending(task.position).is_none());
         self.make_room(round);
-        let hash = task.goal.holdings(task.position).hash();
-        let from = if self.reached.0 == hash { self.reached.1 } else { 0.0 };
-        let solved = Arc::new(AtomicBool::new(false));
-        let budget = round.budget.with_threads(round.threads).cancelled_by(&solved);
+        let (hash, work_before) = (task.goal.holdings(task.position).hash(), *round.work);
+        let reached = Mutex::new(if self.reached.0 == hash { self.reached.1 } else { 0.0 });
         let busy = (round.threads > 1).then(|| Box::new(Busy::new()));
-        let results = budget.on_all_threads(|_| {
-            let (mut allowance, mut work) = (from, 0);
-            let found = budget
-                .enforce(|| {
-                    while allowance < MAX_ALLOWANCE && work < round.steps {
-                        let mut searcher =
-                            self.searcher(task, allowance, busy.as_deref(), budget.meter(), round.steps - work);
-                        let found = self.search(&mut searcher, task, allowance);
-                        work += searcher.meter.work + 1 + (task.position.winning_sets.len() / 16) as u64;
-                        match found {
-                            Ok(None) => allowance += task.goal.heuristic.patterns.step,
-                            Ok(solution) => return Ok(solution),
-                            Err(Halt::Paused) => break,
-                            Err(Halt::Stopped(stop)) => return Err(stop),
-                        }
-                    }
-                    Ok(None)
-                })
-                .flatten();
-            solved.fetch_or(matches!(found, Ok(Some(_))), Relaxed);
-            (found, allowance, work)
-        });
-        let work: u64 = results.iter().map(|(.., work)| work).sum();
-        self.reached = (hash, results.iter().fold(from, |most, (_, allowance, _)| most.max(*allowance)));
-        self.work += work;
-        *round.work += work;
-        if let Some(solution) = results.iter().find_map(|(found, ..)| (*found).ok()?) {
-            return Ok(Some(solution));
-        }
-        for (found, ..) in results {
-            found?;
+        let crew = Crew { busy: busy.as_deref(), share: round.share, steps: round.steps, reached: &reached };
+        let solution = round.race(|meter| self.deepen(task, crew, meter));
+        self.reached = (hash, *lock(&reached));
+        self.work += *round.work - work_before;
+        solution
+    }
+
+    /// One thread's part of a round: searches with growing allowances.
+    fn deepen(&self, task: Task<'_, WORDS>, crew: Crew<'_>, meter: &mut Meter) -> Limited<Option<Solution<WORDS>>> {
+        let mut allowance = *lock(crew.reached);
+        while allowance < MAX_ALLOWANCE && meter.work < crew.steps {
+            let mut searcher = self.searcher(task, allowance, crew, meter);
+            let found = self.search(&mut searcher, task, allowance);
+            meter.work += searcher.meter.work + 1 + (task.position.winning_sets.len() / 16) as u64;
+            match found {
+                Ok(None) => {
+                    let mut reached = lock(crew.reached);
+                    allowance = reached.max(allowance + task.goal.heuristic.patterns.step);
+                    *reached = allowance;
+                }
+                Ok(solution) => return Ok(solution),
+                Err(Halt::Paused) => break,
+                Err(Halt::Stopped(stop)) => return Err(stop),
+            }
         }
         Ok(None)
     }
@@ -135,14 +155,15 @@ impl<const WORDS: usize> Patterns<WORDS> {
         &'a self,
         Task { goal, position, .. }: Task<'_, WORDS>,
         allowance: f32,
-        busy: Option<&'a Busy>,
-        meter: crate::budget::Meter,
-        pause: u64,
+        Crew { busy, share, steps, .. }: Crew<'a>,
+        spent: &Meter,
     ) -> Searcher<'a, WORDS> {
         let (style, shortest) = (goal.heuristic.patterns, position.winning_sets.iter().map(Bits::len).min());
         let weights = style.weight_by_lack(shortest.unwrap_or(0), allowance);
         let line = Line::new(&self.library.board, goal.holdings(position), weights);
-        Searcher { line, style, library: &self.library, failures: &self.failures, busy, meter, pause }
+        let (library, failures) = (&self.library, &self.failures);
+        let (meter, pause) = (spent.budget.meter(), steps - spent.work);
+        Searcher { line, style, library, failures, busy, share, free_at_first: position.free.len(), meter, pause }
     }
 
     fn search(
@@ -151,11 +172,14 @@ impl<const WORDS: usize> Patterns<WORDS> {
         Task { goal, position, .. }: Task<'_, WORDS>,
         allowance: f32,
     ) -> Result<Option<Solution<WORDS>>, Halt> {
+        // The last patterns are always noted, since they may be cheap only with the whole library at hand.
+        let note = |case: &Case<WORDS>| self.library.news.offer(u64::MAX, || case.pattern.clone());
         if goal.mover(position) == Some(goal.attacker) {
             let case = attack(searcher, allowance)?.and_then(|pattern| searcher.case_of(pattern));
-            return Ok(case.map(|case| self.library.solution(&case, position)));
+            return Ok(case.inspect(note).map(|case| self.library.solution(&case, position)));
         }
-        let is_won = matches!(defend(searcher, None, allowance)?, Some(Answer::Cases(_)));
-        Ok(is_won.then_some(Solution::Proved { zone: position.free, by: Reason::AllMoves }))
+        let Some(Answer::Cases(cases)) = defend(searcher, None, allowance)? else { return Ok(None) };
+        cases.iter().for_each(note);
+        Ok(Some(Solution::Proved { zone: position.free, by: Reason::AllMoves }))
     }
 }

@@ -16,9 +16,10 @@ use super::style::PatternStyle;
 use crate::budget::{Meter, Stop, deeper};
 use crate::model::Vertex;
 use crate::model::bits::Bits;
+use crate::solve::outcome::notes::Share;
 
-/// So many images of any pattern are stored. Each further one must be paid for by a step of its search.
-const FREE_IMAGES: u64 = 8;
+/// Shares part ways in so many of the first moves.
+const SHARED_MOVES: u32 = 8;
 
 /// One thread of the search.
 pub struct Searcher<'a, const WORDS: usize> {
@@ -28,6 +29,9 @@ pub struct Searcher<'a, const WORDS: usize> {
     pub failures: &'a Failures,
     /// Where the other threads are, if there are any.
     pub busy: Option<&'a Busy>,
+    pub share: Option<Share>,
+    /// How many vertices are free where the search starts.
+    pub free_at_first: u32,
     pub meter: Meter,
     /// The search is broken off once the meter has passed this.
     pub pause: u64,
@@ -76,7 +80,7 @@ pub fn attack<const WORDS: usize>(searcher: &mut Searcher<'_, WORDS>, allowance:
             None => {}
         }
     }
-    searcher.failures.add(hash, allowance);
+    searcher.failures.add(hash, allowance, searcher.meter.work - started_at);
     Ok(None)
 }
 
@@ -169,7 +173,7 @@ impl<const WORDS: usize> Searcher<'_, WORDS> {
         self.library.board.opposing.sets.is_empty() && last.is_some_and(|vertex| !pattern.stones.has(vertex))
     }
 
-    /// Removes the best of the moves that no other thread is searching, or else the best.
+    /// Removes the best of the moves that no other thread or share is searching, or else the best.
     #[inline(always)]
     fn next_attack(&self, moves: &mut SmallVec<[(Vertex, f32); 16]>) -> Option<(Vertex, f32)> {
         let is_idle = |&(vertex, _): &(Vertex, f32)| !self.is_busy(self.line.hash_after_attack(vertex));
@@ -177,7 +181,7 @@ impl<const WORDS: usize> Searcher<'_, WORDS> {
         (index < moves.len()).then(|| moves.remove(index))
     }
 
-    /// The strongest of the defences that no other thread is searching, or else the strongest.
+    /// The strongest of the defences that no other thread or share is searching, or else the strongest.
     #[inline(always)]
     fn next_defence(&self, open: Bits<WORDS>) -> Option<Vertex> {
         let strongest = self.line.strongest_defence(&self.style, open)?;
@@ -190,7 +194,8 @@ impl<const WORDS: usize> Searcher<'_, WORDS> {
 
     #[inline(always)]
     fn is_busy(&self, hash: u64) -> bool {
-        self.busy.is_some_and(|busy| busy.has(hash))
+        let is_early = || self.free_at_first - self.line.at.free.len() < SHARED_MOVES;
+        self.busy.is_some_and(|busy| busy.has(hash)) || self.share.is_some_and(|share| is_early() && share.avoids(hash))
     }
 
     #[inline(always)]
@@ -202,15 +207,12 @@ impl<const WORDS: usize> Searcher<'_, WORDS> {
         found
     }
 
-    /// Stores a new pattern, with its images if it took longer to find than they take to store.
     fn learn(&self, vertex: Vertex, cases: Vec<Case<WORDS>>, started_at: u64) -> Arc<Pattern<WORDS>> {
-        let board = &self.library.board;
-        let pattern = Arc::new(Pattern::of_move(vertex, cases, board));
-        debug_assert!(pattern.spoilers(&self.line.at, board).is_some());
-        self.library.add(pattern.clone());
-        if self.meter.work - started_at + FREE_IMAGES >= board.symmetries.len() as u64 {
-            self.library.add_images(&pattern);
-        }
+        let (library, work) = (self.library, self.meter.work - started_at);
+        let pattern = Arc::new(Pattern::of_move(vertex, cases, &library.board));
+        debug_assert!(pattern.spoilers(&self.line.at, &library.board).is_some());
+        library.add_with_images(&pattern, work);
+        library.news.offer(work, || pattern.clone());
         pattern
     }
 }

@@ -1,5 +1,9 @@
 //! The engine against plain minimax, in every convention and with every technique on and off.
 
+mod certificates;
+mod large_boards;
+mod notes;
+
 use fastrand::Rng;
 use hashbrown::HashMap;
 
@@ -154,13 +158,24 @@ fn larger_games_in_the_other_conventions() {
     }
 }
 
+/// Past the size of an endgame, so that both searches have a part in them.
+#[test]
+fn endgames_change_no_verdict() {
+    for mut rng in seeds(40) {
+        let game = random_game(&mut rng, 3..6, 13..=16);
+        let [with, without] = [Shortcuts::all(), !Shortcuts::ENDGAMES]
+            .map(|enabled| solver_with(&game, enabled).wins_within(Side::Two, 200_000, &Budget::default()).unwrap());
+        assert!(without.is_none() || with == without, "{}", serde_json::to_string(&game).unwrap());
+    }
+}
+
 /// These take long enough for the search to start its other threads.
 #[test]
 fn threads_change_no_verdict() {
     let mut shared = 0;
     for mut rng in seeds(12) {
         let (board, convention) = if rng.bool() {
-            (random_board(&mut rng, 12, 14, 3..=4), Convention::Avoidance)
+            (random_board(&mut rng, 17, 24, 3..=4), Convention::Avoidance)
         } else {
             (random_board(&mut rng, 30, 45, 4..=5), Convention::Strong)
         };
@@ -171,25 +186,6 @@ fn threads_change_no_verdict() {
         shared += usize::from(together.work() > 10_000);
     }
     assert!(shared > 0);
-}
-
-/// Too large for minimax, but the checker shares nothing with the engine.
-#[test]
-fn verdicts_on_boards_past_one_word_have_certificates() {
-    for mut rng in seeds(150) {
-        let (size, padding, budget) =
-            (rng.usize(14..=20), [0, 60, 130, 600][rng.usize(..4)], Budget::default().with_threads(2));
-        let core = random_board(&mut rng, size, 3 * size / 2, 3..=4);
-        let board = Hypergraph::new(
-            size as u32 + padding,
-            core.edges().iter().map(|edge| edge.iter().map(|vertex| vertex + padding).collect()).collect(),
-        )
-        .unwrap();
-        let game = if rng.bool() { Positional::strong(&board) } else { Positional::maker_breaker(&board) };
-        let mut solver = Solver::new(&game);
-        let strategies = solver.strategies(&budget).unwrap();
-        assert_eq!(check_game(&game, &strategies, &budget).unwrap(), solver.winner(&budget).unwrap());
-    }
 }
 
 /// The positions of two plays, so that the solver also meets positions that are earlier than those it has seen.
@@ -246,7 +242,7 @@ fn spent_effort_leaves_the_question_open_and_the_solver_usable() {
     let budget = &Budget::default();
     let mut open = 0;
     for mut rng in seeds(6) {
-        let game = Positional::new(&random_board(&mut rng, 12, 14, 3..=4), Convention::Avoidance, Side::One);
+        let game = Positional::new(&random_board(&mut rng, 16, 20, 3..=4), Convention::Avoidance, Side::One);
         let truth = Solver::new(&game).wins(Side::Two, budget).unwrap();
         let mut solver = Solver::new(&game);
         let early = solver.wins_within(Side::Two, 100, budget).unwrap();
@@ -255,26 +251,4 @@ fn spent_effort_leaves_the_question_open_and_the_solver_usable() {
         open += usize::from(early.is_none());
     }
     assert!(open > 0);
-}
-
-/// A strategy that is checked on another game must not prove anything false.
-#[test]
-fn the_checker_accepts_nothing_false() {
-    for mut rng in seeds(4_000) {
-        let (game, budget) = (random_game(&mut rng, 0..KINDS, 3..=7), Budget::default());
-        let strategies = Solver::new(&game).strategies(&budget).unwrap();
-        let mut edges = game.board.edges().to_vec();
-        edges.pop_if(|_| rng.bool());
-        edges
-            .extend(random_board(&mut rng, game.board.size(), 1, 1..=3).edges().iter().filter(|_| rng.bool()).cloned());
-        let mut other = Positional { board: game.board.with_edges(edges), ..game };
-        if let Convention::MakerBreaker { bias } = &mut other.convention {
-            bias[rng.usize(..2)] += rng.u32(..2);
-        }
-        assert!(
-            check_game(&other, &strategies, &budget)
-                .ok()
-                .is_none_or(|result| result == minimax(&other, &other.state, &mut HashMap::new()).0)
-        );
-    }
 }
