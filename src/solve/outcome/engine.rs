@@ -18,7 +18,7 @@ const GROWTH: u64 = 2;
 /// A few seconds of work, so that no method keeps the others waiting for long.
 const LONGEST_ROUND: u64 = 1_000_000;
 /// A round reads and writes notes only if it has room for so many, so a short search never touches the archive.
-const NOTES_IN_A_ROUND: u64 = 500;
+const NOTES_IN_A_ROUND: u64 = 1_000;
 /// The weak game gets one in so many steps of the proof-number search, until it is solved.
 const WEAK_SHARE: u64 = 5;
 /// It gets none while the attack looks so many times as hard to refute as to prove.
@@ -179,7 +179,7 @@ impl<const WORDS: usize> Engine<WORDS> {
         self.prepare_endgames(task.goal, steps, budget);
         let mut round = Round::new(steps, self.share, &mut self.work, budget);
         round.planned += self.table_work;
-        self.table.grow_to(round.planned / 2, budget);
+        self.table.grow_for(round.planned, budget);
         let patterns = library(&self.patterns, task.goal);
         let known = Knowledge { table: &self.table, patterns, endgames: self.endgames.as_ref() };
         let mut solution = None;

@@ -8,6 +8,7 @@ use super::status::{ProofNumbers, Status};
 use crate::budget::{Budget, checkpoint, lock};
 
 const ENTRIES_IN_A_BUCKET: usize = 4;
+const STEPS_FOR_AN_ENTRY: u64 = 2;
 const MAX_BYTES: usize = 1 << 30;
 
 #[derive(Clone, Copy)]
@@ -27,6 +28,10 @@ fn halves(key: u128) -> [u64; 2] {
     [key as u64, (key >> 64) as u64]
 }
 
+fn whole([low, high]: [u64; 2]) -> u128 {
+    u128::from(low) | u128::from(high) << 64
+}
+
 type Bucket<const WORDS: usize> = Mutex<[Entry<WORDS>; ENTRIES_IN_A_BUCKET]>;
 
 #[derive(Default)]
@@ -39,10 +44,10 @@ impl<const WORDS: usize> Table<WORDS> {
     const EMPTY: Entry<WORDS> =
         Entry { key: [0; 2], status: Status::Open(ProofNumbers { proof: 1.0, disproof: 1.0 }), work: 0 };
 
-    /// Grows to hold about so many entries, as far as the memory allows.
-    pub fn grow_to(&mut self, entries: u64, budget: &Budget) {
+    /// Grows to hold the results of so many steps, as far as the memory allows.
+    pub fn grow_for(&mut self, steps: u64, budget: &Budget) {
         let most = MAX_BYTES.min(budget.memory().room() / 2) / size_of::<Bucket<WORDS>>();
-        let buckets = (entries as usize / ENTRIES_IN_A_BUCKET).min(most).max(16);
+        let buckets = ((steps / STEPS_FOR_AN_ENTRY) as usize / ENTRIES_IN_A_BUCKET).min(most).max(16);
         if buckets <= self.buckets.len() + self.buckets.len() / 4 {
             return;
         }
@@ -93,7 +98,7 @@ impl<const WORDS: usize> Table<WORDS> {
     /// Takes over another search's entry, unless it is open and this search has looked further.
     pub fn adopt(&self, entry: Entry<WORDS>) {
         checkpoint(32);
-        let own = self.find(u128::from(entry.key[0]) | u128::from(entry.key[1]) << 64);
+        let own = self.find(whole(entry.key));
         if matches!(entry.status, Status::Solved(_)) || own.is_none_or(|own| own.work < entry.work) {
             self.insert(entry);
         }

@@ -10,7 +10,7 @@ use crate::solve::outcome::status::ProofNumbers;
 const MAX_BYTES: usize = 600 << 20;
 
 /// What leads to a child.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Branch {
     Move(Move),
     /// The component with this vertex.
@@ -71,6 +71,8 @@ pub struct Children<const WORDS: usize> {
     pub must_play: Bits<WORDS>,
     /// The vertices on which the attacker's wins so far depend.
     pub zone: Bits<WORDS>,
+    /// The steps that the position had taken when the search left it.
+    pub work: u64,
 }
 
 type Slot<const WORDS: usize> = Mutex<Option<(u128, Children<WORDS>)>>;

@@ -121,6 +121,7 @@ impl<'a, const WORDS: usize> Node<'a, WORDS> {
             open: Vec::new(),
             must_play: forced.map_or(position.free, Bits::one),
             zone: forced.map_or(Bits::EMPTY, Bits::one),
+            work: 0,
         };
         let unseen = |branch, size: u32| Child {
             branch,

@@ -10,7 +10,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::children::{Branch, Child, ChildCache, Children, MoverNumbers};
 use super::node::Node;
-use super::virtual_loss::VirtualLoss;
+use super::virtual_loss::{VirtualLoss, aversion};
 use crate::budget::{Limited, Meter, deeper};
 use crate::solve::outcome::endgame::Endgames;
 use crate::solve::outcome::goal::Goal;
@@ -18,7 +18,7 @@ use crate::solve::outcome::notes::Share;
 use crate::solve::outcome::patterns::Library;
 use crate::solve::outcome::position::Position;
 use crate::solve::outcome::shortcuts::PairingSearch;
-use crate::solve::outcome::status::{ProofNumbers, Status};
+use crate::solve::outcome::status::{ProofNumbers, Solution, Status};
 use crate::solve::outcome::table::Table;
 
 const INFINITE: f32 = 1e30;
@@ -31,6 +31,8 @@ const LOOK_UP_WORK: u32 = 16;
 const LEAST_GROWTH: f32 = 1.25;
 /// With no more free vertices than this, the rest of the recursion fits on any stack.
 const SHALLOW: u32 = 64;
+/// The children of a position are looked up in the table if it has taken so many steps that they know nothing of.
+const STALE_WORK: u64 = 64;
 /// Shares part ways in the positions that have taken so many steps.
 const SHARED_WORK: u64 = 10_000;
 /// How many times as hard a child looks to a share that avoids it.
@@ -59,6 +61,8 @@ pub struct Searcher<'a, const WORDS: usize> {
     pub pause: u64,
     /// Where the other threads are, if there are any.
     pub virtual_loss: Option<&'a VirtualLoss>,
+    /// Whether it is any but the first thread.
+    pub is_helper: bool,
     pub share: Option<Share>,
 }
 
@@ -86,25 +90,32 @@ pub fn search<const WORDS: usize>(
         Break(solution) => return Ok(Status::Solved(solution)),
         Continue(node) => node,
     };
+    let arrived_at = searcher.meter.work;
     let earlier_work = match searcher.probe(&node, thresholds) {
         Break(status) => return Ok(node.twins.restored_in(status)),
         Continue(work) => work,
     };
-    let started_at = searcher.meter.work.saturating_sub(earlier_work.map_or(0, u64::from));
+    let started_at = arrived_at.wrapping_sub(earlier_work.map_or(0, u64::from));
     if let Some(endgames) = searcher.endgames
         && let Some(solution) = endgames.solve(searcher.goal, node.position, searcher.meter)?
     {
-        searcher.table.store(node.key, Status::Solved(solution), searcher.meter.work - started_at);
+        searcher.table.store(node.key, Status::Solved(solution), searcher.work_since(started_at));
         return Ok(Status::Solved(solution));
     }
     let mut children = searcher.expand(&mut node, earlier_work.is_some());
+    let is_stale = earlier_work.is_some_and(|work| u64::from(work) >= children.work + STALE_WORK);
+    let mut progress =
+        if is_stale && node.forced.is_none() { searcher.catch_up(&node, &mut children) } else { Continue(()) };
     let status = loop {
-        let Some(choice) = searcher.select(&node, &children, searcher.meter.work - started_at) else {
+        if let Break(solution) = progress {
+            break Status::Solved(solution);
+        }
+        let Some(choice) = searcher.select(&node, &children, searcher.work_since(started_at)) else {
             break Status::Solved(node.all_moves_fail(&children));
         };
         let numbers = choice.numbers.for_attacker(node.attacks());
         if numbers.reach(thresholds) || searcher.meter.work > searcher.pause {
-            searcher.suspend(&node, children);
+            searcher.suspend(&node, Children { work: searcher.work_since(started_at), ..children });
             break Status::Open(numbers);
         }
         let child = children.open[choice.index];
@@ -117,15 +128,19 @@ pub fn search<const WORDS: usize>(
             search(searcher, next, bounds, arrival)
         }?;
         virtual_loss.inspect(|threads| threads.leave(node.place, child.branch));
-        if let Break(solution) = node.update(&mut children, choice.index, found) {
-            break Status::Solved(solution);
-        }
+        progress = node.update(&mut children, choice.index, found);
     };
-    searcher.table.store(node.key, status, searcher.meter.work - started_at);
+    searcher.table.store(node.key, status, searcher.work_since(started_at));
     Ok(node.twins.restored_in(status))
 }
 
 impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
+    /// The start may lie before zero, since a position keeps the work of earlier rounds.
+    #[inline(always)]
+    fn work_since(&self, start: u64) -> u64 {
+        self.meter.work.wrapping_sub(start)
+    }
+
     /// Breaks if the table, or a first look at a new position, makes a search needless. Otherwise it gives the work
     /// that was spent on the position before, if it is not new.
     #[inline(always)]
@@ -173,6 +188,28 @@ impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
         }
     }
 
+    /// Takes in what the table has on each child, and breaks if the mover gets his way in one. Without this, a child that
+    /// the zone of a solved one rules out would be searched if it looks more promising.
+    #[inline(never)]
+    fn catch_up(&mut self, node: &Node<'_, WORDS>, children: &mut Children<WORDS>) -> ControlFlow<Solution<WORDS>> {
+        for Child { branch, .. } in children.open.clone() {
+            let Some(index) = children.open.iter().position(|child| child.branch == branch) else { continue };
+            self.meter.work += 1;
+            if let Some(status) = self.known_status(node.child(branch)) {
+                node.update(children, index, status)?;
+            }
+        }
+        Continue(())
+    }
+
+    #[inline(always)]
+    fn known_status(&self, mut position: Position<WORDS>) -> Option<Status<WORDS>> {
+        match Node::new(self.goal, &mut position, Arrival::Fresh) {
+            Break(solution) => Some(Status::Solved(solution)),
+            Continue(node) => Some(node.twins.restored_in(self.table.find(node.key)?.status)),
+        }
+    }
+
     /// Keeps the children for the next visit, unless they are cheap to make or were made for a root.
     #[inline(always)]
     fn suspend(&self, node: &Node<'_, WORDS>, children: Children<WORDS>) {
@@ -187,19 +224,26 @@ impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
         if node.forced.is_some() { None } else { self.virtual_loss }
     }
 
+    /// What the mover's work to win in each child is multiplied by, to keep away from other threads and shares.
+    #[inline(always)]
+    fn crowding(&self, node: &Node<'_, WORDS>, children: &Children<WORDS>, work: u64) -> impl Fn(Branch) -> f32 {
+        let virtual_loss = self.virtual_loss_at(node).filter(|_| self.is_helper);
+        let aversion = if virtual_loss.is_some() { aversion(&children.open, node.attacks()) } else { 0.0 };
+        let (share, place) = (self.share.filter(|_| work >= SHARED_WORK), node.place);
+        move |branch| {
+            let threads = virtual_loss.map_or(0, |threads| threads.threads_in(place, branch));
+            let is_avoided = share.is_some_and(|share| share.avoids(branch.hash(place)));
+            (1.0 + aversion * f32::from(threads)) * if is_avoided { SHARE_AVERSION } else { 1.0 }
+        }
+    }
+
     /// The mover's cheapest child, if any is open, in a position that has taken so much `work`.
     #[inline(always)]
     fn select(&self, node: &Node<'_, WORDS>, children: &Children<WORDS>, work: u64) -> Option<Choice> {
         if children.open.is_empty() {
             return None;
         }
-        let virtual_loss = self.virtual_loss_at(node);
-        let share = self.share.filter(|_| work >= SHARED_WORK);
-        let crowding = |branch: Branch| {
-            let is_avoided = share.is_some_and(|share| share.avoids(branch.hash(node.place)));
-            let threads = virtual_loss.map_or(1.0, |threads| threads.factor(node.place, branch, node.attacks()));
-            if is_avoided { threads * SHARE_AVERSION } else { threads }
-        };
+        let crowding = self.crowding(node, children, work);
         let (mut easiest_win, mut hardest_loss, mut all_losses) = (INFINITE, 0.0_f32, 0.0_f32);
         let (mut index, mut cheapest, mut runner_up) = (0, INFINITE, INFINITE);
         for (at, Child { branch, numbers }) in children.open.iter().enumerate() {

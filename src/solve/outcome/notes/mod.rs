@@ -19,11 +19,9 @@ use patterns::PatternNotes;
 pub use share::Share;
 
 /// Less work than this is not worth a note.
-const LEAST_NOTED_WORK: u64 = 64;
+const LEAST_NOTED_WORK: u64 = 32;
 /// Nor is less than one part in so many of all the work so far, so that the notes grow ever more slowly.
-const NOTED_PART: u64 = 1 << 17;
-/// The caches grow for each note that is read as they would for so many steps.
-const STEPS_FOR_A_NOTE: u64 = 8;
+const NOTED_PART: u64 = 1 << 19;
 
 /// Where the notes of searches are kept.
 pub trait Archive: Send + Sync {
@@ -92,18 +90,18 @@ impl<const WORDS: usize> Notes<WORDS> {
         self.notebook.write(&serde_json::to_string(&page).expect("a page holds only numbers and words"))
     }
 
-    /// Takes in the pages that are new.
+    /// Takes in the pages that are new. The caches grow as if this search had done that work.
     pub fn read(&mut self, mut caches: Caches<'_, WORDS>, budget: &Budget) -> Result<(), Invalid> {
         self.notebook.read(&mut |author, text| {
             let Ok(page) = serde_json::from_str::<Page>(text) else { return };
             self.read_work = self.read_work.saturating_add(page.steps);
-            *caches.table_work += STEPS_FOR_A_NOTE * page.positions.len() as u64;
-            caches.table.grow_to(*caches.table_work / 2, budget);
+            *caches.table_work += page.steps;
+            caches.table.grow_for(*caches.table_work, budget);
             for entry in page.positions.iter().filter_map(PositionNote::entry) {
                 caches.table.adopt(entry);
             }
             if let Some(patterns) = &mut caches.patterns {
-                patterns.adopt_failures(&page.failures, STEPS_FOR_A_NOTE * page.failures.len() as u64, budget);
+                patterns.adopt_failures(&page.failures, page.steps, budget);
                 self.patterns.read(author, &page, &patterns.library);
             }
         })

@@ -70,7 +70,8 @@ pub fn attack<const WORDS: usize>(searcher: &mut Searcher<'_, WORDS>, allowance:
         return Ok(Some(case.pattern));
     }
     let (started_at, mut moves) = (searcher.meter.work, searcher.line.attacks(&searcher.style, allowance));
-    while let Some((vertex, cost)) = searcher.next_attack(&mut moves) {
+    let listed = moves.len();
+    while let Some((vertex, cost)) = searcher.next_attack(&mut moves, listed) {
         searcher.line.attack(vertex);
         let answer = searcher.marked_busy(|searcher| defend(searcher, Some(vertex), allowance - cost))?;
         searcher.line.take_back_attack(vertex);
@@ -173,11 +174,12 @@ impl<const WORDS: usize> Searcher<'_, WORDS> {
         self.library.board.opposing.sets.is_empty() && last.is_some_and(|vertex| !pattern.stones.has(vertex))
     }
 
-    /// Removes the best of the moves that no other thread or share is searching, or else the best.
+    /// Removes the next move to try. All threads try the best of the `listed` ones, since a win there makes the rest
+    /// needless. Of the rest, those that another thread or share is searching are put off.
     #[inline(always)]
-    fn next_attack(&self, moves: &mut SmallVec<[(Vertex, f32); 16]>) -> Option<(Vertex, f32)> {
+    fn next_attack(&self, moves: &mut SmallVec<[(Vertex, f32); 16]>, listed: usize) -> Option<(Vertex, f32)> {
         let is_idle = |&(vertex, _): &(Vertex, f32)| !self.is_busy(self.line.hash_after_attack(vertex));
-        let index = moves.iter().position(is_idle).unwrap_or(0);
+        let index = if moves.len() == listed { 0 } else { moves.iter().position(is_idle).unwrap_or(0) };
         (index < moves.len()).then(|| moves.remove(index))
     }
 

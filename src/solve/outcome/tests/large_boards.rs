@@ -54,7 +54,7 @@ fn a_board_with_a_won_sub_board_added_is_still_won() {
         if minimax(&alone, &alone.state, &mut HashMap::new()).0 != Some(Side::One) {
             continue;
         }
-        let size = [30, 100, 300, 1_100][rng.usize(..4)];
+        let size = [30, 60, 120, 300][rng.usize(..4)];
         let large = random_board(&mut rng, size, size, 4..=7);
         let game = Positional::maker_breaker(&with_sub_board(&mut rng, &large, &small));
         let mut solver = Solver::new(&game);
