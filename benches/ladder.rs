@@ -1,13 +1,16 @@
-//! The hard boards with their vertices shuffled, beside DepQBF on the small ones, and two large certificates.
+//! The hard boards with their vertices shuffled, beside DepQBF on the small ones, and their certificates.
 //!
-//! Each board has a target below. Two threads should gain a factor of 1.5.
+//! Each board has a target below. On a solve of over two seconds, two threads should gain a factor of 1.2, and 1.6 on
+//! average. Saving a certificate should take at most twice as long as the solve.
 
 use std::process::Command;
 
-use crate::support::{Run, couplet_with, heading, once};
+use crate::support::{Run, best, couplet, couplet_with, heading, once};
 
 /// Convention, board, winner, and the target in seconds.
-const LADDER: [(&str, &str, &str, f64); 13] = [
+type Rung = (&'static str, &'static str, &'static str, f64);
+
+const FIRST_LADDER: [Rung; 13] = [
     ("strong", "mnk(4, 4, 4)", "Draw", 0.05),
     ("maker_breaker", "mnk(6, 5, 4)", "Maker", 0.14),
     ("maker_breaker", "mnk(7, 4, 4)", "Breaker", 0.24),
@@ -22,15 +25,36 @@ const LADDER: [(&str, &str, &str, f64); 13] = [
     ("maker_breaker", "seven_tile(14)", "Maker", 300.0),
     ("maker_breaker", "hex(5)", "Maker", 10.0),
 ];
+const SECOND_LADDER: [Rung; 7] = [
+    ("maker_breaker", "progressions(50, 5)", "Maker", 0.1),
+    ("maker_breaker", "progressions(200, 5)", "Maker", 1.0),
+    ("maker_breaker", "progressions(100, 6)", "Maker", f64::INFINITY),
+    ("maker_breaker", "hex(6)", "Maker", 1.0),
+    ("maker_breaker", "mnk(15, 15, 5)", "Maker", 3.0),
+    ("maker_breaker", "mnk(8, 7, 5)", "Breaker", 5.0),
+    ("race", "cube(4, 3)", "Black", 4.0),
+];
+/// Questions that are easy, but for what the winner does not need. Each has its answer and its target.
+const CLIFFS: [(&str, &str, f64); 6] = [
+    ("winner(maker_breaker(in_a_row(5)))", "Maker", 10.0),
+    ("winner(strong(hypergraph(pairs)))", "Draw", 1.0),
+    ("winner(maker_breaker(hypergraph(list(small.edges) ++ pairs)))", "Breaker", 1.0),
+    ("winner(maker_breaker(hypergraph(small.edges, vertices: small.vertices | dead)))", "Breaker", 2.0),
+    ("winner(strong(hypergraph(small.edges, vertices: small.vertices | dead)))", "Draw", 2.0),
+    ("pairing(mnk(16, 16, 9)).exists", "true", 3.0),
+];
+const CLIFF_PARTS: &str =
+    "let small = mnk(7, 4, 4); let pairs = [{2 * i, 2 * i + 1} for i in 0..<100]; let dead = set(1..1000)";
 const PEER_SECONDS: &str = "20";
 
 /// Code that calls the game `g`. The vertices are renamed, in an order that the seed scrambles.
-fn shuffled(convention: &str, board: &str, seed: u64) -> String {
-    let mut names: Vec<u32> = (0..100).collect();
+pub fn shuffled(convention: &str, board: &str, seed: u64) -> String {
+    let mut names: Vec<u32> = (0..256).collect();
     fastrand::Rng::with_seed(seed).shuffle(&mut names);
+    let boards = if convention == "race" { "h, h" } else { "h" };
     format!(
-        "let b = {board}; let name = {{v: {names:?}[i] for (i, v) in enumerate(b.vertices)}}
-        let g = {convention}(hypergraph([map(edge, v -> name[v]) for edge in b.edges]))\n"
+        "let b = {board}; let names = {names:?}; let name = {{v: names[i] for (i, v) in enumerate(b.vertices)}}
+        let h = hypergraph([map(edge, v -> name[v]) for edge in b.edges]); let g = {convention}({boards})\n"
     )
 }
 
@@ -48,10 +72,25 @@ fn depqbf(game: &str, folder: &std::path::Path) -> String {
     }
 }
 
-pub fn run() {
+pub fn first() {
+    climb(&FIRST_LADDER);
+}
+
+pub fn second() {
+    climb(&SECOND_LADDER);
+    println!();
+    heading(&["Question", "Target, s", "Seconds"]);
+    for (question, answer, target) in CLIFFS {
+        let run = timed("1", &format!("{CLIFF_PARTS}; {question}"));
+        assert_eq!(run.output, answer);
+        println!("| `{}` | {target} | {:.2} |", question.replace('|', "\\|"), run.seconds);
+    }
+}
+
+fn climb(ladder: &[Rung]) {
     let folder = tempfile::tempdir().unwrap();
     heading(&["Game", "Winner", "Target, s", "Three shuffles, s", "MB", "Gain of 2 threads", "DepQBF, s"]);
-    for (convention, board, winner, target) in LADDER {
+    for &(convention, board, winner, target) in ladder {
         let games = [1, 2, 3].map(|seed| shuffled(convention, board, seed));
         let solve = |threads| games.each_ref().map(|game| timed(threads, &format!("{game}winner(g)")));
         let total = |runs: &[Run; 3]| runs.iter().map(|run| run.seconds).sum::<f64>();
@@ -73,20 +112,17 @@ pub fn run() {
     }
 }
 
+/// The time for saving is what it adds to a run that only solves.
 pub fn certificates() {
     let folder = tempfile::tempdir().unwrap();
-    heading(&["Game", "Solve and save, s", "MB", "Verify, s"]);
-    for game in ["maker_breaker(mnk(7, 7, 5))", "strong(cube(4, 3))"] {
-        let file = folder.path().join("proof.json");
-        let saved =
-            once(&mut couplet_with(&["--threads", "1", "-e", &format!("save(solve({game}), {file:?})")])).unwrap();
+    heading(&["Game", "Solve, s", "Save, s", "MB", "Verify, s"]);
+    for (convention, board, ..) in FIRST_LADDER.into_iter().chain(SECOND_LADDER) {
+        let (game, file) = (shuffled(convention, board, 1), folder.path().join("proof.json"));
+        let run = |code: &str| best(couplet(&format!("{game}{code}"))).seconds;
+        let (solving, both) = (run("winner(g)"), run(&format!("save(solve(g), {file:?})")));
         let checked = once(&mut couplet_with(&["verify", file.to_str().unwrap()])).unwrap();
         assert!(checked.output.contains("verified"));
-        println!(
-            "| `{game}` | {:.1} | {:.1} | {:.1} |",
-            saved.seconds,
-            file.metadata().unwrap().len() as f64 / 1e6,
-            checked.seconds
-        );
+        let (saving, megabytes) = ((both - solving).max(0.0), file.metadata().unwrap().len() as f64 / 1e6);
+        println!("| `{convention}({board})` | {solving:.2} | {saving:.2} | {megabytes:.2} | {:.2} |", checked.seconds);
     }
 }

@@ -1,5 +1,6 @@
 //! The speed targets. `cargo bench` runs them all, and `cargo bench -- NAME` one group.
 
+mod endgames;
 mod evaluator;
 mod ladder;
 mod language;
@@ -8,6 +9,7 @@ mod pairings;
 mod partitions;
 mod rules;
 mod scaling;
+mod searches;
 mod state;
 mod support;
 mod winners;
@@ -22,9 +24,12 @@ fn main() {
         ("rules", rules::run),
         ("octal", octal::run),
         ("winners", winners::run),
-        ("ladder", ladder::run),
+        ("ladder", ladder::first),
+        ("ladder2", ladder::second),
+        ("endgames", endgames::run),
         ("certificates", ladder::certificates),
         ("state", state::run),
+        ("searches", searches::run),
         ("scaling", scaling::run),
     ];
     for (name, run) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {

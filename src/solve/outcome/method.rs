@@ -52,16 +52,13 @@ impl<'a> Round<'a> {
         Self { budget, steps, threads, share, planned: steps.saturating_mul(threads as u64), work }
     }
 
-    /// Runs a search on each thread, with its index and a meter for its steps. The first to find something stops the rest.
-    pub fn race<T: Send>(
-        &mut self,
-        search: impl Fn(usize, &mut Meter) -> Limited<Option<T>> + Sync,
-    ) -> Limited<Option<T>> {
+    /// Runs a search on each thread, with a meter for its steps. The first to find something stops the rest.
+    pub fn race<T: Send>(&mut self, search: impl Fn(&mut Meter) -> Limited<Option<T>> + Sync) -> Limited<Option<T>> {
         let is_found = Arc::new(AtomicBool::new(false));
         let budget = self.budget.with_threads(self.threads).cancelled_by(&is_found);
-        let results = budget.on_all_threads(|thread| {
+        let results = budget.on_all_threads(|_| {
             let mut meter = budget.meter();
-            let found = budget.enforce(|| search(thread, &mut meter)).flatten();
+            let found = budget.enforce(|| search(&mut meter)).flatten();
             is_found.fetch_or(matches!(found, Ok(Some(_))), Relaxed);
             (found, meter.work)
         });

@@ -43,7 +43,7 @@ impl<const WORDS: usize> Method<WORDS> for Dfpn<WORDS> {
         let virtual_loss = (round.threads > 1).then(|| Box::new(VirtualLoss::new()));
         let arrival = if task.needs_move { Arrival::Root } else { Arrival::Fresh };
         let (pause, share) = (round.steps, round.share);
-        round.race(|thread, meter| {
+        round.race(|meter| {
             let mut searcher = Searcher {
                 goal: task.goal,
                 table,
@@ -54,7 +54,6 @@ impl<const WORDS: usize> Method<WORDS> for Dfpn<WORDS> {
                 pairings: PairingSearch::default(),
                 pause,
                 virtual_loss: virtual_loss.as_deref(),
-                is_helper: thread > 0,
                 share,
             };
             Ok(search(&mut searcher, task.position.clone(), UNBOUNDED, arrival)?.solution())

@@ -61,8 +61,6 @@ pub struct Searcher<'a, const WORDS: usize> {
     pub pause: u64,
     /// Where the other threads are, if there are any.
     pub virtual_loss: Option<&'a VirtualLoss>,
-    /// Whether it is any but the first thread.
-    pub is_helper: bool,
     pub share: Option<Share>,
 }
 
@@ -227,7 +225,7 @@ impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
     /// What the mover's work to win in each child is multiplied by, to keep away from other threads and shares.
     #[inline(always)]
     fn crowding(&self, node: &Node<'_, WORDS>, children: &Children<WORDS>, work: u64) -> impl Fn(Branch) -> f32 {
-        let virtual_loss = self.virtual_loss_at(node).filter(|_| self.is_helper);
+        let virtual_loss = self.virtual_loss_at(node);
         let aversion = if virtual_loss.is_some() { aversion(&children.open, node.attacks()) } else { 0.0 };
         let (share, place) = (self.share.filter(|_| work >= SHARED_WORK), node.place);
         move |branch| {

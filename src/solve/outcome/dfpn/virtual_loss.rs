@@ -1,6 +1,5 @@
 //! Virtual loss, as in parallel tree search: a child that other threads are in looks harder than it is. Threads then
-//! part ways where the choice is close, and stay together where it is clear. The first thread takes no notice, so that
-//! it always makes the choices of a search without helpers.
+//! part ways where the choice is close, and stay together where it is clear.
 //!
 //! It changes only the order of the search, and nothing of it is stored.
 
@@ -9,24 +8,19 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use super::children::{Branch, Child};
 
 const SLOTS: usize = 1 << 12;
-/// How much harder each thread in a child makes it look, if the mover seems lost. All children are needed then.
-const LOSER_AVERSION: f32 = 2.0;
-/// The same for a defender who may hold. An attacker who may win has no aversion, since his second-best move often
-/// leads to a far larger proof.
-const DEFENDER_AVERSION: f32 = 0.8;
+/// The aversion of each side where winning and losing look equally hard. Proof numbers run far below disproof numbers.
+const ATTACKER_AVERSION: f32 = 2.0;
+const DEFENDER_AVERSION: f32 = 0.1;
+const MAX_AVERSION: f32 = 2.0;
 
-/// How much harder each thread in one of these children makes it look.
+/// How much harder each thread in one of these children makes it look. If the mover is lost, all children are needed,
+/// so threads should part. If he wins, one is enough, and the second best often has a far larger proof.
 #[inline(always)]
 pub fn aversion(children: &[Child], mover_attacks: bool) -> f32 {
     let easiest_win = children.iter().fold(f32::INFINITY, |least, child| least.min(child.numbers.to_win));
     let all_losses: f32 = children.iter().map(|child| child.numbers.to_lose).sum();
-    if all_losses < 2.0 * easiest_win {
-        LOSER_AVERSION
-    } else if mover_attacks {
-        0.0
-    } else {
-        DEFENDER_AVERSION
-    }
+    let at_even_odds = if mover_attacks { ATTACKER_AVERSION } else { DEFENDER_AVERSION };
+    (at_even_odds * (easiest_win / all_losses).sqrt()).min(MAX_AVERSION)
 }
 
 /// A count of threads for each hash of a position and a child. A collision only misleads a choice.

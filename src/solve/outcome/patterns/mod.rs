@@ -117,7 +117,7 @@ impl<const WORDS: usize> Patterns<WORDS> {
         let reached = Mutex::new(if self.reached.0 == hash { self.reached.1 } else { 0.0 });
         let busy = (round.threads > 1).then(|| Box::new(Busy::new()));
         let crew = Crew { busy: busy.as_deref(), share: round.share, steps: round.steps, reached: &reached };
-        let solution = round.race(|_, meter| self.deepen(task, crew, meter));
+        let solution = round.race(|meter| self.deepen(task, crew, meter));
         self.reached = (hash, *lock(&reached));
         self.work += *round.work - work_before;
         solution
