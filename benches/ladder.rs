@@ -34,8 +34,9 @@ const SECOND_LADDER: [Rung; 7] = [
     ("maker_breaker", "mnk(8, 7, 5)", "Breaker", 5.0),
     ("race", "cube(4, 3)", "Black", 4.0),
 ];
-/// Questions that are easy, but for what the winner does not need. Each has its answer and its target.
-const CLIFFS: [(&str, &str, f64); 6] = [
+/// Questions that take more than a board and a convention. Each has its answer and its target.
+const CLIFFS: [(&str, &str, f64); 7] = [
+    ("winner(after(maker_breaker(hex(6)), [(0, 0)]))", "Breaker", f64::INFINITY),
     ("winner(maker_breaker(in_a_row(5)))", "Maker", 10.0),
     ("winner(strong(hypergraph(pairs)))", "Draw", 1.0),
     ("winner(maker_breaker(hypergraph(list(small.edges) ++ pairs)))", "Breaker", 1.0),
@@ -56,6 +57,10 @@ pub fn shuffled(convention: &str, board: &str, seed: u64) -> String {
         "let b = {board}; let names = {names:?}; let name = {{v: names[i] for (i, v) in enumerate(b.vertices)}}
         let h = hypergraph([map(edge, v -> name[v]) for edge in b.edges]); let g = {convention}({boards})\n"
     )
+}
+
+fn shown(target: f64) -> String {
+    if target.is_finite() { target.to_string() } else { String::new() }
 }
 
 fn timed(threads: &str, code: &str) -> Run {
@@ -83,7 +88,7 @@ pub fn second() {
     for (question, answer, target) in CLIFFS {
         let run = timed("1", &format!("{CLIFF_PARTS}; {question}"));
         assert_eq!(run.output, answer);
-        println!("| `{}` | {target} | {:.2} |", question.replace('|', "\\|"), run.seconds);
+        println!("| `{}` | {} | {:.2} |", question.replace('|', "\\|"), shown(target), run.seconds);
     }
 }
 
@@ -101,10 +106,7 @@ fn climb(ladder: &[Rung]) {
             .map(|run| if run.output.is_empty() { "unknown".to_owned() } else { format!("{:.2}", run.seconds) });
         let gain = if total(&runs) > 3.0 { format!("{:.1}", total(&runs) / total(&solve("2"))) } else { String::new() };
         let peer = if target < 1.0 { depqbf(&games[0], folder.path()) } else { String::new() };
-        let (target, megabytes) = (
-            if target.is_finite() { target.to_string() } else { String::new() },
-            runs.iter().map(|run| run.megabytes).fold(0.0, f64::max),
-        );
+        let (target, megabytes) = (shown(target), runs.iter().map(|run| run.megabytes).fold(0.0, f64::max));
         println!(
             "| `{convention}({board})` | {winner} | {target} | {} | {megabytes:.0} | {gain} | {peer} |",
             seconds.join(", ")

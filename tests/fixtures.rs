@@ -1,12 +1,15 @@
-//! What users stored with format 1 opens whole. The files in `fixtures/format-1` are never written again.
+//! What users stored opens whole. The files in `fixtures` are never written again.
 
+use crate::searches::steps;
 use crate::support::{Folder, files_in, root, run};
 
 const FIXTURES: &str = "tests/fixtures/format-1";
+const SECOND_FIXTURES: &str = "tests/fixtures/format-2";
 
 #[test]
 fn certificates_verify() {
-    for file in files_in(&format!("{FIXTURES}/certificates"), "json") {
+    let in_folder = |fixtures| files_in(&format!("{fixtures}/certificates"), "json");
+    for file in [FIXTURES, SECOND_FIXTURES].into_iter().flat_map(in_folder) {
         assert!(run(&["verify", file.to_str().unwrap()]).succeeds().contains("verified"));
     }
 }
@@ -28,4 +31,16 @@ fn a_state_folder_resumes() {
     // The recorded counterexample, 3, is tested again.
     assert_eq!(ran.errors, "3\n2\n4\n");
     assert_eq!(ran.succeeds(), "[({1}, 1), ({2}, 2)]\n3\n[(1, 1), (2, 4), (3, 9), (4, 16)]\n");
+}
+
+/// The state has the notes of two finished searches, one with positions and one with patterns. A search reads them
+/// after some 32,000 steps, and without them each takes over 80,000.
+#[test]
+fn the_notes_of_a_search_are_used() {
+    let folder = Folder::new();
+    folder.tool("cp", &["-R", root().join(SECOND_FIXTURES).join("searches/.").to_str().unwrap(), "."]).succeeds();
+    let output = folder.run(&["--state", "state", "--threads", "1", "script.cpl"]).succeeds();
+    let [breaker, its_reason, maker, reason] = output.lines().collect::<Vec<_>>()[..] else { panic!("{output}") };
+    assert_eq!([breaker, maker], ["Breaker wins", "Maker wins"]);
+    assert!(steps(its_reason) < 65_000 && steps(reason) < 65_000, "{output}");
 }

@@ -24,6 +24,7 @@ mod rule_games;
 #[cfg(unix)]
 mod saving;
 mod scripts;
+mod searches;
 #[cfg(target_os = "linux")]
 mod slurm;
 mod state;

@@ -1,6 +1,7 @@
 //! What `couplet submit` says to Slurm, heard by stand-ins that answer as Slurm's manual pages describe.
 
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use crate::support::{Folder, Ran, finish};
 
@@ -19,14 +20,18 @@ case "$* $SQUEUE_STATES" in *"--clusters=far ") echo 41 ;; esac
 const SCONTROL: &str = "echo 'MaxArraySize            = 101'; echo 'SchedulerParameters     = (null)'";
 
 fn submit(folder: &Folder, own: &[&str], for_sbatch: &[&str]) -> Ran {
+    finish(&mut submission(folder.write("s.cpl", "1"), own, for_sbatch), "")
+}
+
+fn submission(folder: &Folder, own: &[&str], for_sbatch: &[&str]) -> Command {
     for (name, script) in [("bin/sbatch", SBATCH), ("bin/squeue", SQUEUE), ("bin/scontrol", SCONTROL)] {
         folder.write(name, format!("#!/bin/sh\n{script}\n"));
         std::fs::set_permissions(folder.path(name), std::fs::Permissions::from_mode(0o755)).unwrap();
     }
-    let mut command =
-        folder.write("s.cpl", "1").command(&[&["submit", "--state", "st"], own, &["s.cpl", "--"], for_sbatch].concat());
+    let mut command = folder.command(&[&["submit", "--state", "st"], own, &["s.cpl", "--"], for_sbatch].concat());
     command.env("PATH", format!("{}:/usr/bin:/bin", folder.path("bin").display()));
-    finish(command.env("SQUEUE_STATES", "FAILED").env("SBATCH_ARRAY_INX", "1-4%3"), "")
+    command.env("SQUEUE_STATES", "FAILED").env("SBATCH_ARRAY_INX", "1-4%3");
+    command
 }
 
 #[test]
@@ -66,4 +71,14 @@ fn too_many_jobs_are_refused_before_anything_is_sent() {
     submit(&folder, &["--jobs", "101"], &[]).fails(1, "MaxArraySize allows 100 tasks");
     assert!(!folder.path("sbatch.log").exists());
     submit(&folder, &["--jobs", "100"], &[]).succeeds();
+}
+
+/// The game is far too hard to finish, so the merge must give up on it.
+#[test]
+fn a_merge_hands_a_hard_game_to_another_array() {
+    let folder = Folder::new();
+    folder.write("s.cpl", "winner(maker_breaker(mnk(9, 8, 5)))").write("st/slurm/1/output.txt", "");
+    let mut merge = submission(&folder, &["--jobs", "4", "--threads", "1"], &[]);
+    assert_eq!(finish(merge.env("COUPLET_JOB", "merge:0:1"), "").succeeds(), "");
+    assert!(folder.read("sbatch.log").contains("--array=1-4") && !folder.path("st/slurm/1/status").exists());
 }

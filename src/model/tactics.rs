@@ -25,9 +25,11 @@ pub struct Strategy {
     pub patterns: Vec<Pattern>,
     /// Each links only to earlier ones, and the last is the first to be played.
     pub steps: Vec<Step>,
-    /// Smaller games that decide this one. A strategy has either this or steps.
+    /// Smaller games that decide this one. A strategy has this, or a dual, or steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reduction: Option<Reduction>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dual: Option<Box<Dual>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -95,22 +97,32 @@ pub struct Reduction {
     pub parts: Vec<(Vec<Vertex>, Strategy)>,
 }
 
+/// For Breaker: he gets one of these sets, each of which meets every edge.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Dual {
+    pub transversals: Vec<Vec<Vertex>>,
+    /// For the game on those sets, in which he is Maker.
+    pub strategy: Strategy,
+}
+
 impl Strategy {
     /// A strategy without steps.
     pub fn new(attacker: Side, succeeds: bool) -> Self {
         let (symmetries, patterns, steps) = (Vec::new(), Vec::new(), Vec::new());
-        Self { attacker, succeeds, untimed: false, symmetries, patterns, steps, reduction: None }
+        Self { attacker, succeeds, untimed: false, symmetries, patterns, steps, reduction: None, dual: None }
     }
 
     pub fn prover(&self) -> Side {
         if self.succeeds { self.attacker } else { !self.attacker }
     }
 
-    /// The number of steps and patterns, with those of its parts. A reduction counts as one.
+    /// The number of steps and patterns, with those of its parts or its dual. A reduction counts as one.
     pub fn size(&self) -> usize {
         let of_reduction =
             |reduction: &Reduction| 1 + reduction.parts.iter().map(|(_, part)| part.size()).sum::<usize>();
-        self.steps.len() + self.patterns.len() + self.reduction.as_ref().map_or(0, of_reduction)
+        let of_dual = self.dual.as_ref().map_or(0, |dual| dual.strategy.size());
+        self.steps.len() + self.patterns.len() + of_dual + self.reduction.as_ref().map_or(0, of_reduction)
     }
 }
 

@@ -3,6 +3,7 @@
 //! [`replay`] follows the steps through the positions of [`residue`]. [`replies`] decides which moves of the
 //! opponent's need an answer, and [`shortcuts`] lists what may be taken on trust for that in each convention.
 
+mod dual;
 mod endings;
 mod patterns;
 mod reduction;
@@ -44,8 +45,12 @@ fn check_strategy(game: &Positional, strategy: &Strategy, budget: &Budget) -> Ch
     let shortcuts =
         Shortcuts::sound_for(&game.convention, game.convention.builder_for(strategy.attacker), strategy.untimed);
     if let Some(reduction) = &strategy.reduction {
-        require!(strategy.steps.is_empty(), "the strategy is malformed");
+        require!(strategy.steps.is_empty() && strategy.dual.is_none(), "the strategy is malformed");
         return reduction::check(game, strategy, reduction, shortcuts, budget);
+    }
+    if let Some(dual) = &strategy.dual {
+        require!(strategy.steps.is_empty(), "the strategy is malformed");
+        return dual::check(game, strategy, dual, budget);
     }
     check_form(strategy, game.board.size())?;
     if strategy.steps == [Step::Stealing] {

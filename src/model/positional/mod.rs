@@ -46,6 +46,14 @@ impl Positional {
         Self { board: self.board.clone(), convention: self.convention.clone(), state }
     }
 
+    /// A Maker-Breaker game without a bias from the same position, on other edges and with the roles exchanged.
+    pub(crate) fn dual(&self, board: &Hypergraph) -> Self {
+        debug_assert!(matches!(self.convention, Convention::MakerBreaker { bias: [1, 1] }));
+        let owners = self.state.owners.iter().map(|owner| owner.map(|side| !side)).collect();
+        let state = State { owners, clock: 1 - self.state.clock, offer: None };
+        Self { board: board.clone(), convention: self.convention.clone(), state }
+    }
+
     /// Whether this is the same game as another, perhaps from another position.
     pub(crate) fn shares_board_and_rules(&self, other: &Self) -> bool {
         let same_edges = |side| self.edges_of(side) == other.edges_of(side);

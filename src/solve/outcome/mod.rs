@@ -3,7 +3,7 @@
 //! Read the files in this order. `docs/glossary.md` defines their words.
 //!
 //! 1. [`solver`] turns each question (the winner, the best moves, the duration) into attacks. On a large board,
-//!    [`reduction`] finds the [`parts`] that matter.
+//!    [`reduction`] finds the [`parts`] that matter. Breaker's win may be found in the [`dual`] game.
 //! 2. [`goal`] is one attack: can this side force an edge? [`position`] is what is left of the board.
 //! 3. [`status`] is what is known of a position, and [`table`] remembers it.
 //! 4. [`engine`] shares rounds of work among the [`method`]s: [`dfpn`] proves and refutes, [`patterns`] finds wins
@@ -15,6 +15,7 @@
 
 mod certificate;
 mod dfpn;
+mod dual;
 mod endgame;
 mod engine;
 mod goal;
@@ -33,6 +34,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod transversals;
 #[cfg(any(test, feature = "tuning"))]
 pub mod tuning;
 mod width;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use super::dfpn::Heuristic;
+use super::dual::{HEAD_START, WithDual};
 use super::goal::{AtLimit, Goal};
 use super::notes::Archive;
 use super::position::UNLIMITED;
@@ -36,6 +37,8 @@ pub struct Parts {
     pub heuristic: Heuristic,
     /// Only a board with more vertices is reduced.
     pub small_board: usize,
+    /// The steps before the dual of a game is looked for.
+    pub head_start: u64,
     pub archive: Option<Arc<dyn Archive>>,
     /// By their vertices.
     engines: HashMap<Vec<Vertex>, Part>,
@@ -44,7 +47,7 @@ pub struct Parts {
 }
 
 struct Part {
-    engine: Box<dyn AnyEngine>,
+    engine: WithDual,
     symmetries: Arc<[Permutation]>,
 }
 
@@ -56,7 +59,15 @@ impl Attack {
 
 impl Parts {
     pub fn new(enabled: Shortcuts, heuristic: Heuristic) -> Self {
-        Self { enabled, heuristic, small_board: SMALL_BOARD, archive: None, engines: HashMap::new(), past_work: 0 }
+        Self {
+            enabled,
+            heuristic,
+            small_board: SMALL_BOARD,
+            head_start: HEAD_START,
+            archive: None,
+            engines: HashMap::new(),
+            past_work: 0,
+        }
     }
 
     pub fn work(&self) -> u64 {
@@ -97,7 +108,7 @@ impl Parts {
         budget: &Budget,
     ) -> Limited<(&mut dyn AnyEngine, Goal)> {
         if !self.engines.contains_key(vertices) {
-            let engine = engine_for(game, budget)?;
+            let engine = WithDual::new(engine_for(game, budget)?, self.head_start);
             let is_used = self.enabled.contains(Shortcuts::SYMMETRY);
             let symmetries = if is_used { board_symmetries(game, budget)? } else { Vec::new() };
             self.engines.insert(vertices.to_vec(), Part { engine, symmetries: symmetries.into() });
@@ -105,7 +116,7 @@ impl Parts {
         let part = self.engines.get_mut(vertices).expect("it has just been added");
         let goal =
             Goal::new(game, attack.attacker, attack.at_limit, self.enabled, self.heuristic, part.symmetries.clone());
-        Ok((part.engine.as_mut(), goal))
+        Ok((&mut part.engine, goal))
     }
 
     /// The symmetries of a board, if it has been searched as a whole.

@@ -93,7 +93,17 @@ const PATTERNS: PatternStyle = PatternStyle {
 const MAKER_BREAKER: Heuristic = Heuristic {
     decay: 1.75,
     pairings: PairingStyle { steps: 30.0, patience: 10000.0, served: 16.0, habit: 16.0, trouble: 6.0 },
-    patterns: PATTERNS,
+    patterns: PatternStyle {
+        decay: 2.71,
+        opposing: 0.26,
+        gap: 2.89,
+        rank: 1.24,
+        refund: 0.73,
+        ripe: 2.05,
+        unripe: 3.87,
+        pass: 4.28,
+        step: 3.35,
+    },
     sequences: SequenceEffort { steps: 187, free_threats: 2, is_thorough: false },
     endgame_threat: 12.0,
     attacker: Weights {

@@ -86,6 +86,8 @@ bitflags::bitflags! {
         const REDUCTION = 1 << 24;
         /// Where a vertex can hurt, the last vertices of a small board are searched depth first.
         const ENDGAMES = 1 << 25;
+        /// Breaker tries to build a set that meets every edge.
+        const DUAL = 1 << 26;
     }
 }
 
@@ -119,6 +121,7 @@ impl Shortcuts {
         .union(Self::DEFENCE_ZONES)
         .union(Self::PATTERNS)
         .union(Self::WEAK_GAME)
+        .union(Self::DUAL)
         .union(Self::TURN_COUNT);
 
     /// What is sound from the game's position on. This match has no wildcard: each convention lists its own.
@@ -130,7 +133,7 @@ impl Shortcuts {
             Convention::MakerBreaker { bias } => {
                 let mut sound = Self::STRUCTURAL | Self::GREEDY | Self::DEFENCE_ZONES;
                 sound.set(Self::ANSWERED, bias[builder] == 1);
-                sound.set(Self::ALTERNATING, *bias == [1, 1]);
+                sound.set(Self::ALTERNATING | Self::DUAL, *bias == [1, 1]);
                 sound
             }
             // Such a list of turns limits nobody, so there is nothing to count.

@@ -63,8 +63,8 @@ fn the_checker_accepts_nothing_false() {
 
 /// Without the search for threat sequences, patterns prove most wins.
 #[test]
-fn altered_patterns_and_reductions_prove_nothing_false() {
-    let (mut with_patterns, mut with_reduction) = (0, 0);
+fn altered_patterns_reductions_and_duals_prove_nothing_false() {
+    let (mut with_patterns, mut with_reduction, mut with_dual) = (0, 0, 0);
     for mut rng in seeds(3_000) {
         let kind = [0, 1, 7, rng.u8(..KINDS)][rng.usize(..4)];
         let game = random_game(&mut rng, kind..kind + 1, 5..=9);
@@ -74,6 +74,7 @@ fn altered_patterns_and_reductions_prove_nothing_false() {
         let strategies = solver.strategies(&Budget::default()).unwrap();
         with_patterns += usize::from(!strategies[0].patterns.is_empty());
         with_reduction += usize::from(strategies[0].reduction.is_some());
+        with_dual += usize::from(strategies[0].dual.is_some());
         assert!(!proves_nothing_false(&game, &strategies));
         let (other, mut json) = (neighbour(&mut rng, &game), serde_json::to_value(&strategies).unwrap());
         for _ in 0..4 {
@@ -83,5 +84,8 @@ fn altered_patterns_and_reductions_prove_nothing_false() {
             damage(&mut rng, &mut json);
         }
     }
-    assert!(with_patterns > 100 && with_reduction > 100, "{with_patterns} {with_reduction}");
+    assert!(
+        with_patterns > 100 && with_reduction > 100 && with_dual > 50,
+        "{with_patterns} {with_reduction} {with_dual}"
+    );
 }

@@ -88,10 +88,10 @@ fn switched_on(bits: u32) -> Shortcuts {
     Shortcuts::from_bits_truncate(bits) | Shortcuts::EXTRA_VERTEX_NEVER_HURTS
 }
 
-/// A solver that reduces even the smallest board, if that is switched on.
+/// A solver that reduces even the smallest board and starts with its dual, if that is switched on.
 fn solver_with(game: &Positional, enabled: Shortcuts) -> Solver {
     let mut solver = Solver::new(game);
-    (solver.parts.enabled, solver.parts.small_board) = (enabled, 0);
+    (solver.parts.enabled, solver.parts.small_board, solver.parts.head_start) = (enabled, 0, 0);
     solver
 }
 
@@ -133,6 +133,7 @@ fn every_convention_with_each_technique_on_and_off() {
             &[
                 Shortcuts::all(),
                 !Shortcuts::REDUCTION,
+                !Shortcuts::DUAL,
                 Shortcuts::empty(),
                 switched_on(one),
                 switched_on(!one),
@@ -146,7 +147,7 @@ fn every_convention_with_each_technique_on_and_off() {
 fn larger_strong_and_maker_breaker_games() {
     for mut rng in seeds(400) {
         let game = random_game(&mut rng, 0..2, 9..=12);
-        agrees(&game, &[Shortcuts::all(), switched_on(rng.u32(..))]);
+        agrees(&game, &[Shortcuts::all(), !Shortcuts::DUAL, switched_on(rng.u32(..))]);
     }
 }
 
