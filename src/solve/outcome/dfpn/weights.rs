@@ -1,8 +1,7 @@
 //! The constants that steer the search. They change its speed, never its result.
 //!
-//! The first two heuristics were fitted by simultaneous perturbation (SPSA) to the running time on shuffled boards:
-//! m,n,k boards, tiles and Hex for one, and m,n,k boards and positions of Qubic for the other. `benches/tuner.rs`
-//! fits the weights again, and prints them in the form below.
+//! `benches/tuner.rs` fits them by simultaneous perturbation (SPSA), and prints them in the form below.
+//! `docs/measurements.md` lists the boards that each group was fitted on.
 
 use crate::model::Convention;
 use crate::solve::outcome::patterns::PatternStyle;
@@ -78,18 +77,6 @@ impl Heuristic {
     }
 }
 
-const PATTERNS: PatternStyle = PatternStyle {
-    decay: 3.0,
-    opposing: 0.3,
-    gap: 3.0,
-    rank: 1.0,
-    refund: 0.7,
-    ripe: 2.5,
-    unripe: 4.0,
-    pass: 4.0,
-    step: 2.0,
-};
-
 const MAKER_BREAKER: Heuristic = Heuristic {
     decay: 1.75,
     pairings: PairingStyle { steps: 30.0, patience: 10000.0, served: 16.0, habit: 16.0, trouble: 6.0 },
@@ -127,7 +114,17 @@ const MAKER_BREAKER: Heuristic = Heuristic {
 const STRONG: Heuristic = Heuristic {
     decay: 2.05,
     pairings: PairingStyle { steps: 20.0, patience: 500.0, served: 16.0, habit: 16.0, trouble: 6.0 },
-    patterns: PATTERNS,
+    patterns: PatternStyle {
+        decay: 4.25,
+        opposing: 0.26,
+        gap: 3.13,
+        rank: 1.12,
+        refund: 0.66,
+        ripe: 1.54,
+        unripe: 3.23,
+        pass: 3.76,
+        step: 2.54,
+    },
     sequences: SequenceEffort { steps: 376, free_threats: 8, is_thorough: true },
     endgame_threat: 12.0,
     attacker: Weights {
@@ -151,7 +148,7 @@ const STRONG: Heuristic = Heuristic {
 const GENERAL: Heuristic = Heuristic {
     decay: 2.0,
     pairings: PairingStyle { steps: 20.0, patience: 500.0, served: 16.0, habit: 16.0, trouble: 6.0 },
-    patterns: PATTERNS,
+    patterns: MAKER_BREAKER.patterns,
     sequences: SequenceEffort { steps: 60, free_threats: 1, is_thorough: false },
     endgame_threat: 12.0,
     attacker: Weights {
