@@ -41,6 +41,6 @@ fn the_notes_of_a_search_are_used() {
     folder.tool("cp", &["-R", root().join(SECOND_FIXTURES).join("searches/.").to_str().unwrap(), "."]).succeeds();
     let output = folder.run(&["--state", "state", "--threads", "1", "script.cpl"]).succeeds();
     let [breaker, its_reason, maker, reason] = output.lines().collect::<Vec<_>>()[..] else { panic!("{output}") };
-    assert_eq!([breaker, maker], ["Breaker wins", "Maker wins"]);
+    assert_eq!([breaker, maker], ["Breaker", "Maker"]);
     assert!(steps(its_reason) < 65_000 && steps(reason) < 65_000, "{output}");
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::support::Folder;
 
-/// One game for the proof-number search and one for the patterns. Each takes some 200,000 steps.
-const GAMES: [(&str, &str); 2] = [("strong(mnk(7, 4, 4))", "Draw"), ("maker_breaker(mnk(11, 11, 5))", "Maker wins")];
+/// One game for the proof-number search and one for the patterns. Each takes some 150,000 steps.
+const GAMES: [(&str, &str); 2] = [("strong(mnk(7, 4, 4))", "Draw"), ("maker_breaker(mnk(13, 10, 5))", "Maker wins")];
 
 /// The steps that a printed answer says it took.
 pub fn steps(output: &str) -> u64 {
@@ -26,7 +26,7 @@ fn arguments(code: &str) -> [&str; 6] {
 #[test]
 fn a_rerun_takes_few_steps_and_its_certificate_verifies() {
     for (game, verdict) in GAMES {
-        let (folder, code) = (Folder::new(), format!("let a = solve({game}); save(a, \"c.json\"); print(\"{{a}}\")"));
+        let (folder, code) = (Folder::new(), format!("let a = solve({game}); save(a, \"c.json\"); a"));
         let [first, again] = [(); 2].map(|()| folder.run(&arguments(&code)).succeeds());
         assert!(first.starts_with(verdict) && again.starts_with(verdict), "{first} {again}");
         assert!(2 * steps(&again) < steps(&first), "{first} {again}");

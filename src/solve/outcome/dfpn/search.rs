@@ -35,8 +35,8 @@ const SHALLOW: u32 = 64;
 const STALE_WORK: u64 = 64;
 /// Shares part ways in the positions that have taken so many steps.
 const SHARED_WORK: u64 = 10_000;
-/// How many times as hard a child looks to a share that avoids it.
-const SHARE_AVERSION: f32 = 4.0;
+/// A share avoids a child as much as if so many threads were in it.
+const THREADS_OF_A_SHARE: f32 = 4.0;
 
 /// How the search comes to a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -225,13 +225,14 @@ impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
     /// What the mover's work to win in each child is multiplied by, to keep away from other threads and shares.
     #[inline(always)]
     fn crowding(&self, node: &Node<'_, WORDS>, children: &Children<WORDS>, work: u64) -> impl Fn(Branch) -> f32 {
-        let virtual_loss = self.virtual_loss_at(node);
-        let aversion = if virtual_loss.is_some() { aversion(&children.open, node.attacks()) } else { 0.0 };
-        let (share, place) = (self.share.filter(|_| work >= SHARED_WORK), node.place);
+        let (virtual_loss, place) = (self.virtual_loss_at(node), node.place);
+        let share = self.share.filter(|share| work >= SHARED_WORK && !(node.attacks() && share.leads()));
+        let is_alone = virtual_loss.is_none() && share.is_none();
+        let aversion = if is_alone { 0.0 } else { aversion(&children.open, node.attacks()) };
         move |branch| {
             let threads = virtual_loss.map_or(0, |threads| threads.threads_in(place, branch));
             let is_avoided = share.is_some_and(|share| share.avoids(branch.hash(place)));
-            (1.0 + aversion * f32::from(threads)) * if is_avoided { SHARE_AVERSION } else { 1.0 }
+            1.0 + aversion * (f32::from(threads) + if is_avoided { THREADS_OF_A_SHARE } else { 0.0 })
         }
     }
 
