@@ -34,7 +34,7 @@ fn a_state_folder_resumes() {
 }
 
 /// The state has the notes of two finished searches, one with positions and one with patterns. A search reads them
-/// after some 32,000 steps, and without them each takes over 80,000.
+/// after some 32,000 steps, and without them each takes over 55,000.
 #[test]
 fn the_notes_of_a_search_are_used() {
     let folder = Folder::new();
@@ -42,5 +42,5 @@ fn the_notes_of_a_search_are_used() {
     let output = folder.run(&["--state", "state", "--threads", "1", "script.cpl"]).succeeds();
     let [breaker, its_reason, maker, reason] = output.lines().collect::<Vec<_>>()[..] else { panic!("{output}") };
     assert_eq!([breaker, maker], ["Breaker", "Maker"]);
-    assert!(steps(its_reason) < 65_000 && steps(reason) < 65_000, "{output}");
+    assert!(steps(its_reason) < 45_000 && steps(reason) < 45_000, "{output}");
 }

@@ -25,8 +25,11 @@ const WEAK_SHARE: u64 = 5;
 const HOPELESS: f32 = 6.0;
 /// With so many winning sets, the search for patterns gets half of each round.
 const EVEN_SHARE_SETS: f32 = 200.0;
-/// Neither search gets more than so many times the steps of the other.
+/// The search for patterns gets at most so many times the steps of the other.
 const MAX_ODDS: f32 = 8.0;
+/// It gets at least so many times those steps in a short round, where an easy win is worth a try, and in a long one.
+const LEAST_ODDS: [f32; 2] = [1.0 / 8.0, 1.0 / 32.0];
+const SHORT_ROUND: u64 = 4_000;
 
 /// All that has been learnt about the positions of one game, whose vertices fit into `WORDS` words.
 #[derive(Default)]
@@ -52,14 +55,15 @@ fn library<'a, const WORDS: usize>(
     patterns[goal.attacker].as_ref().filter(|_| goal.allows(Shortcuts::PATTERNS)).map(|patterns| &patterns.library)
 }
 
-/// The share of a round that goes to the search for patterns. The more winning sets there are, the likelier the
+/// The part of a round's steps that goes to the search for patterns. The more winning sets there are, the likelier the
 /// attacker is to win, and the less a proof-number search can do.
-fn pattern_share<const WORDS: usize>(Task { goal, position, .. }: Task<'_, WORDS>) -> f32 {
+fn pattern_steps<const WORDS: usize>(Task { goal, position, .. }: Task<'_, WORDS>, steps: u64) -> u64 {
     if !goal.allows(Shortcuts::PATTERNS) || goal.ending(position).is_some() {
-        return 0.0;
+        return 0;
     }
-    let odds = (position.winning_sets.len() as f32 / EVEN_SHARE_SETS).powi(2).clamp(1.0 / MAX_ODDS, MAX_ODDS);
-    odds / (1.0 + odds)
+    let least = LEAST_ODDS[usize::from(steps > SHORT_ROUND)];
+    let odds = (position.winning_sets.len() as f32 / EVEN_SHARE_SETS).powi(3).clamp(least, MAX_ODDS);
+    (steps as f32 * odds / (1.0 + odds)) as u64
 }
 
 impl<const WORDS: usize> Engine<WORDS> {
@@ -102,7 +106,7 @@ impl<const WORDS: usize> Engine<WORDS> {
                 .least_work(self.work, archive)
         });
         self.table.news.least_work = least_work;
-        if pattern_share(task) > 0.0 {
+        if pattern_steps(task, FIRST_ROUND) > 0 {
             self.patterns[goal.attacker].get_or_insert_with(|| Patterns::new(goal)).note_from(least_work);
         }
     }
@@ -139,8 +143,7 @@ impl<const WORDS: usize> Engine<WORDS> {
     /// Gives each method its turn, until one solves the task.
     fn round(&mut self, task: Task<'_, WORDS>, steps: u64, budget: &Budget) -> Limited<Option<Solution<WORDS>>> {
         budget.check()?;
-        let share = pattern_share(task);
-        let pattern_steps = (steps as f32 * share) as u64;
+        let pattern_steps = pattern_steps(task, steps);
         if pattern_steps > 0
             && let Some(patterns) = &mut self.patterns[task.goal.attacker]
             && let Some(solution) =
