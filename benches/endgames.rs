@@ -1,11 +1,14 @@
 //! Avoidance games and games of offers, beside plain minimax with a table. Couplet should be three times as fast.
+//!
+//! Both run in this process, since starting another would take longer than most of these searches.
 
 use std::time::Instant;
 
+use couplet::{Interpreter, Options};
 use hashbrown::HashMap;
 
 use crate::ladder::shuffled;
-use crate::support::{best, couplet, heading};
+use crate::support::heading;
 
 const BOARDS: [&str; 4] = ["mnk(4, 4, 4)", "cliques(6, 3)", "progressions(16, 4)", "progressions(18, 4)"];
 const CONVENTIONS: [(&str, Rules); 4] = [
@@ -89,30 +92,37 @@ impl Minimax {
     }
 }
 
-/// The edges of the board `h` of some code, with the vertices numbered in order.
-fn edges_of(game: &str) -> Vec<u32> {
+/// The edges of the board `h`, with the vertices numbered in order.
+fn edges_in(interpreter: &mut Interpreter) -> Vec<u32> {
     let listing =
         "let bit = {v: 2^i for (i, v) in enumerate(h.vertices)}; print([sum(bit[v] for v in e) for e in h.edges])";
-    serde_json::from_str(&best(couplet(&format!("{game}{listing}"))).output).unwrap()
+    serde_json::from_str(&interpreter.capture(listing).unwrap()).unwrap()
+}
+
+/// The result of some work, and its milliseconds.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    (work(), start.elapsed().as_secs_f64() * 1e3)
 }
 
 pub fn run() {
-    heading(&["Game", "Winner", "Couplet, s", "Minimax, s", "Ratio"]);
+    heading(&["Game", "Winner", "Couplet, ms", "Minimax, ms", "Ratio"]);
     for (convention, rules) in CONVENTIONS {
         for board in BOARDS {
-            let game = shuffled(convention, board, 1);
-            let (edges, run) = (edges_of(&game), best(couplet(&format!("{game}winner(g)"))));
-            let (vertices, start) = (edges.iter().fold(0, |all, edge| all | edge), Instant::now());
-            let value = Minimax { rules, vertices, edges, known: HashMap::new() }.value([0; 2]);
-            let seconds = start.elapsed().as_secs_f64();
-            let reported = match run.output.as_str() {
+            let mut interpreter = Interpreter::new(Options::default());
+            interpreter.capture(&shuffled(convention, board, 1)).unwrap();
+            let edges = edges_in(&mut interpreter);
+            let vertices = edges.iter().fold(0, |all, edge| all | edge);
+            let (printed, ours) = timed(|| interpreter.capture("winner(g)").unwrap());
+            let (value, plain) = timed(|| Minimax { rules, vertices, edges, known: HashMap::new() }.value([0; 2]));
+            let winner = printed.trim_end();
+            let reported = match winner {
                 "First" | "Avoider" | "Chooser" => 1,
                 "Draw" => 0,
                 _ => -1,
             };
             assert_eq!(reported, value, "{convention}({board})");
-            let ratio = seconds / run.seconds;
-            println!("| `{convention}({board})` | {} | {:.3} | {seconds:.2} | {ratio:.0} |", run.output, run.seconds);
+            println!("| `{convention}({board})` | {winner} | {ours:.1} | {plain:.1} | {:.1} |", plain / ours);
         }
     }
 }

@@ -17,6 +17,9 @@ const FIRST_ROUND: u64 = 500;
 const GROWTH: u64 = 2;
 /// A few seconds of work, so that no method keeps the others waiting for long.
 const LONGEST_ROUND: u64 = 1_000_000;
+/// The rounds of a share stop growing at so many steps, until it has had so many of them.
+const SHARED_ROUND: u64 = 64_000;
+const SHARED_ROUNDS: u64 = 32;
 /// A round reads and writes notes only if it has room for so many, so a short search never touches the archive.
 const NOTES_IN_A_ROUND: u64 = 1_000;
 /// The weak game gets one in so many steps of the proof-number search, until it is solved.
@@ -93,7 +96,15 @@ impl<const WORDS: usize> Engine<WORDS> {
             if solution.is_some() || self.work > effort {
                 return Ok(solution);
             }
-            steps = (steps * GROWTH).min(LONGEST_ROUND).min(effort - self.work + FIRST_ROUND.min(self.work));
+            steps = (steps * GROWTH).min(self.longest_round()).min(effort - self.work + FIRST_ROUND.min(self.work));
+        }
+    }
+
+    /// Shares learn of each other only between rounds, so each of theirs is a small part of the work so far.
+    fn longest_round(&self) -> u64 {
+        match self.share {
+            Some(_) => (self.work / SHARED_ROUNDS).clamp(SHARED_ROUND, LONGEST_ROUND),
+            None => LONGEST_ROUND,
         }
     }
 
