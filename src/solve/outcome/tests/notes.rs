@@ -103,18 +103,20 @@ fn notes_from_other_positions_change_no_answer_even_if_pages_are_lost_or_mixed()
 /// No single search takes enough steps, so they can finish only by building on each other.
 #[test]
 fn short_searches_add_up_to_a_certified_verdict() {
-    const EFFORT: u64 = 1_000;
     let (budget, mut resumed) = (Budget::default(), 0);
-    for mut rng in seeds(24) {
-        let (size, edges) = if rng.bool() { (26, 60) } else { (50, 260) };
-        let board = random_board(&mut rng, size, edges, 4..=5);
+    for mut rng in seeds(60) {
+        let size = rng.usize(24..=50);
+        let edges = rng.usize(2 * size..=5 * size);
+        let board = random_board(&mut rng, size, edges, 5..=5);
         let game = if rng.bool() { Positional::strong(&board) } else { Positional::maker_breaker(&board) };
-        let Some(truth) = Solver::new(&game).wins_within(Side::One, 50 * EFFORT, &budget).unwrap() else { continue };
+        let mut alone = Solver::new(&game);
+        let Some(truth) = alone.wins_within(Side::One, 20_000, &budget).unwrap() else { continue };
+        let effort = alone.work() / 4;
         let (shelf, is_shared) = (Shelf::default(), rng.bool());
         let finished = (0..200).find_map(|run| {
             let shelf = Shelf { share: is_shared.then_some(Share(run % 3)), ..shelf.clone() };
             let mut solver = using(&shelf, Solver::new(&game));
-            Some((run, solver.wins_within(Side::One, EFFORT, &budget).unwrap()?, solver))
+            Some((run, solver.wins_within(Side::One, effort, &budget).unwrap()?, solver))
         });
         let (run, wins, mut solver) = finished.expect("the searches make no progress");
         assert_eq!(wins, truth);
