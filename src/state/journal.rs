@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::log::{self, Log};
-use super::{Ranges, entries, unwritable};
+use super::{Ranges, entries};
 use crate::model::{Invalid, Value};
 
 /// This folder has an empty file for each counterexample, named by its index. Running shares watch it.
@@ -115,7 +115,7 @@ impl Journal {
 
     /// Returns once the record is on the disk.
     pub fn append(&mut self, record: Record) -> Result<(), Invalid> {
-        self.write(record).map_err(|error| unwritable(self.log.folder.parent().unwrap_or(&self.log.folder), &error))
+        self.write(record).map_err(|error| self.log.unwritable(&error))
     }
 
     fn write(&mut self, record: Record) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::{digest, entries};
+use super::{digest, entries, unwritable};
 use crate::formats::text::cause;
 use crate::model::{Invalid, invalid};
 
@@ -56,6 +56,11 @@ impl Log {
 
     pub fn is_at(&self, path: &Path) -> bool {
         self.file.as_ref().is_some_and(|(_, own)| own.file_name() == path.file_name())
+    }
+
+    /// A failure to write here, as one of the whole state folder.
+    pub fn unwritable(&self, error: &io::Error) -> Invalid {
+        unwritable(self.folder.parent().unwrap_or(&self.folder), error)
     }
 
     /// Returns once the record is on the disk.

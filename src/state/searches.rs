@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use hashbrown::HashMap;
 
 use super::log::{self, Log};
-use super::unwritable;
 use crate::model::Invalid;
 
 pub struct SearchRecords {
@@ -20,8 +19,7 @@ impl SearchRecords {
     }
 
     pub fn append(&mut self, page: &str) -> Result<(), Invalid> {
-        let written = self.own.append(page);
-        written.map_err(|error| unwritable(self.own.folder.parent().unwrap_or(&self.own.folder), &error))
+        self.own.append(page).map_err(|error| self.own.unwritable(&error))
     }
 
     /// Visits what others have written since the last call, each page with the number of its author.

@@ -4,14 +4,13 @@ use super::dfpn::Dfpn;
 use super::endgame::Endgames;
 use super::goal::Goal;
 use super::method::{Knowledge, Method, Round, Task};
-use super::notes::{Archive, Caches, Notes, Share};
+use super::notes::{self, Archive, Caches, Notes, Share};
 use super::patterns::{Library, Patterns};
 use super::position::Position;
 use super::shortcuts::{Shortcuts, WidePairing};
 use super::status::{Reason, Solution, Status};
 use super::table::Table;
 use crate::budget::{Budget, Limited, with_in_force};
-use crate::model::Side;
 
 const FIRST_ROUND: u64 = 500;
 const GROWTH: u64 = 2;
@@ -110,12 +109,8 @@ impl<const WORDS: usize> Engine<WORDS> {
 
     /// Makes what the next round needs, and tells the caches what is worth a note.
     fn prepare(&mut self, task @ Task { goal, .. }: Task<'_, WORDS>, archive: Option<&dyn Archive>) {
-        let notes = &mut self.notes[goal.attacker];
-        let least_work = archive.map(|archive| {
-            notes
-                .get_or_insert_with(|| Notes::new(archive.notebook(&goal.game, goal.attacker)))
-                .least_work(self.work, archive)
-        });
+        let least_work =
+            archive.map(|archive| notes::least_work(self.work, self.notes[goal.attacker].as_ref(), archive));
         self.table.news.least_work = least_work;
         if pattern_steps(task, FIRST_ROUND) > 0 {
             self.patterns[goal.attacker].get_or_insert_with(|| Patterns::new(goal)).note_from(least_work);
@@ -130,12 +125,11 @@ impl<const WORDS: usize> Engine<WORDS> {
         archive: &dyn Archive,
         budget: &Budget,
     ) -> Limited<Option<Solution<WORDS>>> {
-        let attacker = task.goal.attacker;
-        let (notes, caches) = self.notes_and_caches(attacker);
+        let (notes, caches) = self.notes_and_caches(task.goal, archive);
         notes.read(caches, budget).or_else(|why| archive.fail(why))?;
         let solution = budget.enforce(|| self.round(task, steps, budget)).flatten();
         let work = self.work;
-        let (notes, caches) = self.notes_and_caches(attacker);
+        let (notes, caches) = self.notes_and_caches(task.goal, archive);
         with_in_force(None, || notes.write(caches, work)).or_else(|why| archive.fail(why))?;
         if matches!(solution, Ok(None)) && steps == LONGEST_ROUND {
             archive.admit_long_search(budget)?;
@@ -143,12 +137,12 @@ impl<const WORDS: usize> Engine<WORDS> {
         solution
     }
 
-    fn notes_and_caches(&mut self, attacker: Side) -> (&mut Notes<WORDS>, Caches<'_, WORDS>) {
-        let (table, table_work, patterns) = (&mut self.table, &mut self.table_work, self.patterns[attacker].as_mut());
-        (
-            self.notes[attacker].as_mut().expect("they are made before each round"),
-            Caches { table, table_work, patterns },
-        )
+    /// The notebook is opened only now, since finding it takes a digest of the whole board.
+    fn notes_and_caches(&mut self, goal: &Goal, archive: &dyn Archive) -> (&mut Notes<WORDS>, Caches<'_, WORDS>) {
+        let attacker = goal.attacker;
+        let notes = self.notes[attacker].get_or_insert_with(|| Notes::new(archive.notebook(&goal.game, attacker)));
+        let patterns = self.patterns[attacker].as_mut();
+        (notes, Caches { table: &mut self.table, table_work: &mut self.table_work, patterns })
     }
 
     /// Gives each method its turn, until one solves the task.

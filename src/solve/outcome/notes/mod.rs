@@ -69,14 +69,15 @@ pub struct Caches<'a, const WORDS: usize> {
     pub patterns: Option<&'a mut Patterns<WORDS>>,
 }
 
+/// The least work that is worth a note, once an engine has taken so many steps and has read its `notes`, if any.
+pub fn least_work<const WORDS: usize>(work: u64, notes: Option<&Notes<WORDS>>, archive: &dyn Archive) -> u64 {
+    let read_work = notes.map_or(0, |notes| notes.read_work);
+    (work.saturating_add(read_work) / NOTED_PART).max(archive.least_work())
+}
+
 impl<const WORDS: usize> Notes<WORDS> {
     pub fn new(notebook: Box<dyn Notebook>) -> Self {
         Self { notebook, patterns: PatternNotes::default(), written_work: 0, read_work: 0 }
-    }
-
-    /// The least work that is worth a note, once the engine has taken so many steps.
-    pub fn least_work(&self, work: u64, archive: &dyn Archive) -> u64 {
-        (work.saturating_add(self.read_work) / NOTED_PART).max(archive.least_work())
     }
 
     /// Writes a page with the news, once the engine has taken so many steps.
