@@ -21,6 +21,7 @@ mod matrices;
 mod numbers;
 mod output;
 mod pairings;
+mod plots;
 mod polynomials;
 mod present;
 mod questions;
@@ -59,6 +60,7 @@ pub fn natives() -> Natives {
     pairings::register(&mut table);
     differences::register(&mut table);
     sweeps::register(&mut table);
+    plots::register(&mut table);
     files::register(&mut table);
     table
 }

@@ -35,9 +35,9 @@ pub fn present(machine: &mut Machine, value: Value, style: Style) -> Result<Stri
     }
     let mut lines = Vec::new();
     let board = value.downcast::<Hypergraph>();
-    // In a script a board prints as source that reads back.
-    let is_drawn = style == Style::Prompt || board.is_none();
-    let picture = if is_drawn { figure_of(&value, 1).map(|figure| text::draw(&figure)) } else { None };
+    // In a script a board or a map prints as source that reads back.
+    let is_drawn = style == Style::Prompt || board.is_none() && !value.is_collection();
+    let picture = if is_drawn { figure_of(&value, 1).and_then(|figure| text::draw(&figure)) } else { None };
     if let Some(answer) = value.downcast::<Answered>() {
         lines.extend([answer.verdict(), format!("reason: {}", answer.0.reason())]);
         if picture.is_none() {

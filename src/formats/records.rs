@@ -6,7 +6,7 @@ use super::lines::{at_end, cited};
 use super::text::number_or_text;
 use super::{Doubt, Reading};
 use crate::budget::checkpoint;
-use crate::model::{Invalid, Table, Value, invalid};
+use crate::model::{Invalid, Label, Table, Value, invalid};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
@@ -76,8 +76,12 @@ pub fn may_have_read_differently(text: &str) -> bool {
 }
 
 pub fn write_csv(table: &Table) -> Result<String, Invalid> {
+    write_rows(&table.header(), &table.rows)
+}
+
+pub fn write_rows(header: &[Value], rows: &[Vec<Value>]) -> Result<String, Invalid> {
     let cell = |value: &Value| {
-        let text = value.to_bare_string();
+        let text = Label::of(value).text;
         checkpoint(64 + text.len());
         match value {
             Value::Ratio(_) if text.starts_with('-') => format!("'{text}"),
@@ -85,13 +89,12 @@ pub fn write_csv(table: &Table) -> Result<String, Invalid> {
             _ => cell_of_text(&text),
         }
     };
-    let header = table.columns.iter().map(|name| cell_of_text(name)).collect();
     // Only quotes tell a row of empty texts from the empty rows that spreadsheets leave behind.
-    let has_empty_row = table.rows.iter().any(|row| row.iter().all(|value| value.as_str() == Some("")));
+    let has_empty_row = rows.iter().any(|row| row.iter().all(|value| value.as_str() == Some("")));
     let quotes = if has_empty_row { QuoteStyle::Always } else { QuoteStyle::Necessary };
     let mut writer = csv::WriterBuilder::new().quote_style(quotes).from_writer(Vec::new());
-    for row in [header].into_iter().chain(table.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>())) {
-        writer.write_record(row).map_err(|error| invalid!("{error}"))?;
+    for row in [header].into_iter().chain(rows.iter().map(Vec::as_slice)) {
+        writer.write_record(row.iter().map(cell)).map_err(|error| invalid!("{error}"))?;
     }
     let bytes = writer.into_inner().map_err(|error| invalid!("{error}"))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())

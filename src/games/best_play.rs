@@ -41,7 +41,7 @@ fn searched<T>(
     let game = whole.by_rules("this search")?;
     let table = table(machine, Subject::bounds(game));
     let rules = Lazy::whole(machine, game, &game.rules, table.clone());
-    let mover = game.turn_at(machine, &game.position)?.unwrap_or(game.mover);
+    let mover = game.side_to_move(machine)?;
     question(machine, Minimax { game, rules: &rules, search: AlphaBeta::new(&rules, table.clone()), table, mover })
 }
 

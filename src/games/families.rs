@@ -37,7 +37,9 @@ pub fn up_to_symmetry(subject: &Value) -> Option<Result<Value>> {
     let symmetric = match whole {
         Game::Positional { symmetric: true, .. } => return Some(Ok(subject.clone())),
         Game::Positional { game, .. } if plays.is_some() => return Some(Ok(family(PlayOrbits(game.clone())))),
-        Game::Positional { game, .. } => Game::Positional { game: game.clone(), symmetric: true },
+        Game::Positional { game, history, .. } => {
+            Game::Positional { game: game.clone(), symmetric: true, history: history.clone() }
+        }
         Game::Rule(game) if let Some(symmetric) = game.up_to_symmetry() => Game::Rule(symmetric),
         Game::Rule(_) | Game::Infinite { .. } => {
             let error = Error::new("only a game on a finite board has symmetries that can be computed");

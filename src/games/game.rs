@@ -9,7 +9,9 @@ use crate::certify::Claim;
 use crate::eval::convert::Wanted;
 use crate::eval::export::{Exportable, Formula};
 use crate::eval::{Error, Machine, Result};
-use crate::model::{Invalid, LatticeGame, Object, Operation, Player, Positional, Side, Value, counted, invalid};
+use crate::model::{
+    Action, History, Invalid, LatticeGame, Object, Operation, Player, Positional, Side, Value, Vertex, counted, invalid,
+};
 use crate::render::figure::{Cells, Figure};
 
 #[derive(Clone)]
@@ -18,6 +20,7 @@ pub enum Game {
     Positional {
         game: Positional,
         symmetric: bool,
+        history: History,
     },
     Infinite(LatticeGame),
     Rule(RuleGame),
@@ -78,13 +81,33 @@ impl Game {
         self.by_rules("a sum")?.plus(other.by_rules("a sum")?).map(Self::Rule)
     }
 
+    /// The picture of a positional game, in which some vertices of a finite board may be singled out.
+    pub fn cells(&self, singled: &[Vertex]) -> Option<Cells> {
+        match self {
+            Self::Positional { game, history, .. } => Some(Cells::of_position(game, singled).numbered(history)),
+            Self::Infinite(game) => Some(Cells::of_stones(game)?.numbered(&game.history)),
+            Self::Rule(_) => None,
+        }
+    }
+
+    /// Who is to move, unless the game is over.
+    pub(super) fn mover(&self, machine: &mut Machine) -> Result<Option<Side>> {
+        Ok(match self {
+            Self::Positional { game, .. } => game.mover(&game.state).filter(|_| game.ending(&game.state).is_none()),
+            Self::Infinite(game) => (!game.is_over()).then(|| game.mover()),
+            Self::Rule(_) if self.moves(machine)?.is_empty() => None,
+            Self::Rule(game) => Some(game.side_to_move(machine)?),
+        })
+    }
+
     /// The game after one move. Under `up_to_symmetry`, a twin of a listed move is still legal.
     pub fn after(&self, machine: &mut Machine, chosen: &Value) -> Result<Self> {
         machine.tick()?;
         let next = match self {
-            Self::Positional { game, symmetric } => game
-                .legal_move(chosen)
-                .map(|legal| Self::Positional { game: game.played(legal), symmetric: *symmetric }),
+            Self::Positional { game, symmetric, history } => game.legal_move(chosen).map(|legal| {
+                let history = history.after(chosen, matches!(legal, Action::Set(_)), game.convention.turns());
+                Self::Positional { game: game.played(legal), symmetric: *symmetric, history }
+            }),
             Self::Rule(game) => game.after(machine, chosen)?.map(Self::Rule),
             Self::Infinite(game) => game.after(chosen).map(Self::Infinite),
         };
@@ -124,7 +147,7 @@ impl Game {
 
     /// Each move as the user names it, with its weight.
     pub fn moves(&self, machine: &mut Machine) -> Result<Vec<(Value, Value)>> {
-        if let Self::Positional { game, symmetric: false } = self {
+        if let Self::Positional { game, symmetric: false, .. } = self {
             let legal = game.moves(&game.state);
             machine.budget().reserve(legal.len(), 2 * size_of::<Value>())?;
             return legal
@@ -145,7 +168,7 @@ fn set_in_words(sizes: &RangeInclusive<usize>, noun: &str) -> String {
 
 impl From<Positional> for Game {
     fn from(game: Positional) -> Self {
-        Self::Positional { game, symmetric: false }
+        Self::Positional { game, symmetric: false, history: History::default() }
     }
 }
 
@@ -171,7 +194,7 @@ impl Object for Game {
 
     fn recipe(&self) -> Value {
         match self {
-            Self::Positional { game, symmetric } => Value::pair(game.to_value(), *symmetric),
+            Self::Positional { game, symmetric, .. } => Value::pair(game.to_value(), *symmetric),
             Self::Infinite(game) => game.to_value(),
             Self::Rule(game) => game.recipe(),
         }
@@ -207,11 +230,7 @@ impl Exportable for Game {
     }
 
     fn figure(&self, _: i64) -> Option<Figure<'_>> {
-        match self {
-            Self::Positional { game, .. } => Some(Figure::Cells(Cells::of_position(game, &[]))),
-            Self::Infinite(game) => Cells::of_stones(game).map(Figure::Cells),
-            Self::Rule(_) => None,
-        }
+        self.cells(&[]).map(Figure::Cells)
     }
 }
 

@@ -27,8 +27,8 @@ pub struct GameRules<'a> {
 impl<'a> GameRules<'a> {
     pub fn new(machine: &'a mut Machine, game: &'a Game) -> Result<Self> {
         match game {
-            Game::Positional { game, symmetric: false } => Ok(Self::on_board(machine, game, Vec::new())),
-            Game::Positional { game, symmetric: true } => {
+            Game::Positional { game, symmetric: false, .. } => Ok(Self::on_board(machine, game, Vec::new())),
+            Game::Positional { game, symmetric: true, .. } => {
                 let board =
                     Structure { colors: vec![0; game.board.size()], ..Structure::of_position(game, &game.state) };
                 let symmetries = board.generators(machine.budget())?;

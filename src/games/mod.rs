@@ -7,6 +7,7 @@ mod archive;
 mod best_play;
 mod certificate;
 pub mod counting;
+pub mod explaining;
 pub mod families;
 mod game;
 mod game_rules;

@@ -1,7 +1,10 @@
 //! Best play in a game whose positions may recur, by retrograde analysis.
 
+use hashbrown::HashMap;
+
 use super::tables::{Subject, table};
 use super::{Game, GameRules, RuleGame};
+use crate::budget::checkpoint;
 use crate::eval::{Error, Machine, Result};
 use crate::model::{Side, Value};
 use crate::solve::count::winner_of;
@@ -116,6 +119,40 @@ impl Analysis {
             let keeps = is_settled && self.retrograde.winner(next, !self.mover) == self.winner();
             keeps.then(|| self.retrograde.delay(self.mover, next))
         })
+    }
+}
+
+/// The analysis of a game whose positions may recur, to be asked about the positions that best play can reach.
+pub struct Standings {
+    analysis: Analysis,
+    /// By the representatives of the positions.
+    nodes: HashMap<Value, u32>,
+}
+
+impl Standings {
+    /// `None` as for [`Analysis::of`].
+    pub fn of(machine: &mut Machine, game: &RuleGame) -> Result<Option<Self>> {
+        let Some(analysis) = Analysis::of(machine, &Game::Rule(game.clone()), Need::Duration)? else { return Ok(None) };
+        let graph = analysis.survey.graph();
+        machine.budget().reserve(2 * graph.size(), size_of::<(Value, u32)>())?;
+        let nodes = graph.positions().inspect(|_| checkpoint(32)).zip(0..).collect();
+        Ok(Some(Self { analysis, nodes }))
+    }
+
+    /// The moves that give the best result and, of those, make the most progress.
+    pub fn quickest(&self, machine: &mut Machine, game: &RuleGame) -> Result<Vec<Value>> {
+        let (Analysis { survey, retrograde, .. }, mover) = (&self.analysis, game.side_to_move(machine)?);
+        let mut ranked = Vec::new();
+        for RuleGame { position, .. } in game.options(machine)? {
+            let Some(&next) = self.nodes.get(&game.rules.representative(machine, &position)?) else { continue };
+            // A part of the graph is enough only for a forced win, and then the winner has a move that is settled.
+            if survey.is_complete() || retrograde.forced_win(next, !mover).is_some() {
+                let regret = retrograde.winner(next, !mover).map_or(1, |winner| if winner == mover { 0 } else { 2 });
+                ranked.push(((regret, retrograde.delay(mover, next)), position));
+            }
+        }
+        let best = ranked.iter().map(|(rank, _)| *rank).min();
+        Ok(ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, position)| position).collect())
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Game;
 use super::next::reached;
 use super::rule_set::{MovesFunction, RuleSet, ask, at_position, bag};
+use crate::budget::{make_room, sort};
 use crate::eval::convert::expected;
 use crate::eval::{self, Function, Machine};
 use crate::model::{Invalid, Player, Side, Value, invalid};
@@ -99,7 +101,31 @@ impl RuleGame {
     /// The game after a move, if that is legal.
     pub(super) fn after(&self, machine: &mut Machine, chosen: &Value) -> eval::Result<Option<Self>> {
         let next = reached(machine, &self.rules, &self.position, chosen)?;
-        Ok(next.map(|position| Self { position, mover: !self.mover, ..self.clone() }))
+        Ok(next.map(|position| self.moved_to(position)))
+    }
+
+    /// The game after a move that is known to be legal.
+    pub(super) fn moved_to(&self, position: Value) -> Self {
+        Self { position, mover: !self.mover, ..self.clone() }
+    }
+
+    /// The games after some legal moves, in their order and without repeats.
+    pub(super) fn after_each(&self, mut moves: Vec<Value>) -> Vec<Self> {
+        sort(&mut moves);
+        moves.dedup();
+        make_room(moves.len(), size_of::<Self>());
+        moves.into_iter().map(|position| self.moved_to(position)).collect()
+    }
+
+    /// The games after all the moves.
+    pub(super) fn options(&self, machine: &mut Machine) -> eval::Result<Vec<Self>> {
+        let moves = Game::Rule(self.clone()).moves(machine)?;
+        Ok(self.after_each(moves.into_iter().map(|(next, _)| next).collect()))
+    }
+
+    /// Whose turn it is, even if he has no move.
+    pub(super) fn side_to_move(&self, machine: &mut Machine) -> eval::Result<Side> {
+        Ok(self.turn_at(machine, &self.position)?.unwrap_or(self.mover))
     }
 
     pub(super) fn recipe(&self) -> Value {

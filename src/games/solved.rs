@@ -146,12 +146,16 @@ impl Exportable for Solved {
         }
     }
 
-    /// A position on a finite board shows its best moves.
+    /// A position on a finite board shows its best moves. A player who is lost has none, unless a score is at stake.
     fn figure_to_save(&self, machine: &mut Machine, second: SecondSearch) -> Result<Option<Figure<'_>>> {
         let Game::Positional { game, .. } = &self.game else { return Ok(self.figure(SAVED_PERIODS)) };
+        let winner = self.finding.witness().and_then(|outcome| outcome.winner);
+        if !game.convention.has_score() && winner.is_some() && winner != game.mover(&game.state) {
+            return Ok(self.figure(SAVED_PERIODS));
+        }
         let search = |machine: &mut Machine| on_board::best_moves(machine, game);
         let best = second.run(machine, self.limit_for_moves(machine), "the best moves", search)?;
-        Ok(Some(Figure::Cells(Cells::of_position(game, &vertices_to_mark(&best)))))
+        Ok(self.game.cells(&vertices_to_mark(&best)).map(Figure::Cells))
     }
 }
 

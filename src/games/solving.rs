@@ -76,7 +76,7 @@ pub fn likely_move(machine: &mut Machine, whole: &Game) -> Result<Option<Value>>
 
 /// The moves that keep the result.
 pub fn best_moves(machine: &mut Machine, whole: &Game) -> Result<Vec<Value>> {
-    let Game::Positional { game, symmetric } = whole else { return best_play::best_moves(machine, whole) };
+    let Game::Positional { game, symmetric, .. } = whole else { return best_play::best_moves(machine, whole) };
     let mut best: Vec<Value> =
         on_board::best_moves(machine, game)?.iter().map(|chosen| game.move_value(chosen)).collect();
     if *symmetric {

@@ -12,7 +12,7 @@ use crate::eval::{Error, Machine, Result};
 use crate::games::{Game, GameRules, solving};
 use crate::model::unlisted::TooManyEdges;
 use crate::model::{Player, Positional, Searched, Value};
-use crate::render::figure::{Cells, Figure};
+use crate::render::figure::Cells;
 use crate::render::text;
 use crate::solve::count::winner_of;
 use crate::solve::rules::Judged;
@@ -186,7 +186,7 @@ fn board_picture(game: &Positional, marked: &[Value]) -> String {
     let marked: Vec<u32> = marked.iter().filter_map(|cell| game.board.find(cell)).collect();
     let cells = Cells::of_position(game, &marked);
     if cells.grid().is_some() {
-        return text::draw(&Figure::Cells(cells)).trim_start_matches('\n').to_owned();
+        return text::of_cells(&cells).trim_start_matches('\n').to_owned();
     }
     let edges = match game.board.definition() {
         Some(_) => game.board.describe(),
@@ -195,7 +195,7 @@ fn board_picture(game: &Positional, marked: &[Value]) -> String {
     if marked.is_empty() && game.state.owners.iter().all(Option::is_none) {
         return format!("edges: {edges}");
     }
-    format!("{}\nedges: {edges}", text::draw(&Figure::Cells(cells))).trim_start_matches('\n').to_owned()
+    format!("{}\nedges: {edges}", text::of_cells(&cells)).trim_start_matches('\n').to_owned()
 }
 
 impl Move {

@@ -35,6 +35,7 @@ const FILES: &[(&str, &str)] = &embed![
     "pairings",
     "differences",
     "sweeps",
+    "plots",
     "files",
 ];
 

@@ -11,13 +11,17 @@ mod finding;
 mod group;
 mod hypergraph;
 mod invalid;
+mod label;
 mod lattice;
+pub(crate) mod matrix;
 mod nullstellensatz;
 mod obstacle;
 mod octal;
+pub(crate) mod outline;
 mod patterns;
 mod period;
 mod player;
+pub(crate) mod plot;
 pub(crate) mod policy;
 pub(crate) mod polynomial;
 mod positional;
@@ -39,8 +43,10 @@ pub use hypergraph::Hypergraph;
 pub(crate) use hypergraph::{Layout, Vertex};
 pub use invalid::Invalid;
 pub(crate) use invalid::invalid;
+pub(crate) use label::{Label, Tex};
 pub use lattice::Lattice;
 pub(crate) use lattice::{Board, Point, box_cells, check_point, minus, normal_form, plus};
+pub(crate) use matrix::Matrix;
 pub(crate) use nullstellensatz::{Nullstellensatz, Term};
 pub(crate) use obstacle::Obstacle;
 pub(crate) use octal::{Leaving, OctalCode, Periodicity, SparseSpace};
@@ -49,7 +55,7 @@ pub(crate) use period::Period;
 pub use player::Player;
 pub use positional::Positional;
 pub(crate) use positional::{
-    Action, Connection, Convention, Fewer, LatticeGame, Move, Offer, Payoff, Searched, Side, State, Turns,
+    Action, Connection, Convention, Fewer, History, LatticeGame, Move, Offer, Payoff, Searched, Side, State, Turns,
 };
 pub(crate) use source::Call;
 pub(crate) use strategy::{Cake, Coloring, Placement};
@@ -67,6 +73,19 @@ pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
         (count, _) if noun.ends_with('s') => format!("{count} {noun}es"),
         (count, _) => format!("{count} {noun}s"),
     }
+}
+
+/// "a", "a or b", "a, b or c".
+pub(crate) fn in_words(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+}
+
+/// A, B, ..., Z, AA, AB, ...
+pub(crate) fn letters(index: usize) -> String {
+    let letter = char::from(b'A' + (index % 26) as u8);
+    if index < 26 { letter.to_string() } else { format!("{}{letter}", letters(index / 26 - 1)) }
 }
 
 /// Two lower-case digits for each byte.

@@ -46,9 +46,9 @@ impl Table {
         Some(table)
     }
 
-    /// Whether each column holds only numbers.
-    pub fn numeric_columns(&self) -> Vec<bool> {
-        (0..self.columns.len()).map(|column| self.rows.iter().all(|row| row[column].is_number())).collect()
+    /// The names of the columns.
+    pub fn header(&self) -> Vec<Value> {
+        self.columns.iter().map(|name| name.as_str().into()).collect()
     }
 
     /// Any list or map: records and pairs as above, rows of one length, or else one value in each row.

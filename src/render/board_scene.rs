@@ -1,18 +1,28 @@
-//! The scene of a board whose cells form a grid: square, hexagonal, or in layers side by side.
+//! The scene of a board whose cells form a grid: square, hexagonal, or in layers.
 
 use super::figure::{Cells, Grid, Mark};
-use super::scene::{Anchor, At, BLACK, BLUE, GREY, PALE, Paint, Scene, Shape, THIN, VERMILION, between, polygon};
-use crate::model::{Cake, Layout, Period, Value};
+use super::scene::{
+    Anchor, At, BLACK, BLUE, GREY, PALE, Paint, Scene, Shape, THIN, VERMILION, between, columns_for, polygon,
+};
+use super::winning_sets::{Panels, is_planar_graph};
+use crate::budget::checkpoint;
+use crate::model::{Cake, Period, Side, Value, Vertex};
 
 /// Layer, row and column.
 type Place = [i64; 3];
 
-const LAYER_GAP: f64 = 1.0;
+/// Between two layers of a row, and between two rows of layers.
+const LAYER_GAPS: At = [1.0, 2.0];
+const MAX_PANELS: usize = 36;
+/// The size of a copy of the board that shows some winning sets.
+const PANEL_SCALE: f64 = 0.7;
 
 struct Drawing<'a> {
     scene: Scene,
     grid: &'a Grid,
-    is_hex: bool,
+    /// As for [`Cells::slant`].
+    slant: f64,
+    layers_in_a_row: usize,
 }
 
 fn place_of(cell: &Value) -> Place {
@@ -24,10 +34,29 @@ fn distance(a: Place, b: Place) -> u64 {
 }
 
 pub fn draw(cells: &Cells, grid: &Grid) -> Scene {
-    let mut drawing =
-        Drawing { scene: Scene::default(), grid, is_hex: cells.board.layout == Layout::Hex && grid.dimension == 2 };
-    drawing.cells();
-    drawing.axes();
+    match Panels::of(cells, grid, MAX_PANELS) {
+        Some(panels) => with_winning_sets(cells, grid, &panels),
+        None => with_marks(cells, grid),
+    }
+}
+
+fn with_winning_sets(cells: &Cells, grid: &Grid, panels: &Panels<'_>) -> Scene {
+    let draw = |sets: &Vec<&[Vertex]>| {
+        let (mut drawing, mut small) = (Drawing::of_empty_board(cells, grid), Scene::default());
+        sets.iter().enumerate().for_each(|(index, set)| drawing.winning_set(index, set));
+        small.insert(drawing.scene, if panels.sets.len() > 1 { PANEL_SCALE } else { 1.0 }, [0.0; 2]);
+        small
+    };
+    let mut scene = Scene::side_by_side(panels.sets.iter().map(draw).collect());
+    if let Some(remark) = &panels.remark {
+        let [[left, _], [_, bottom]] = scene.bounds();
+        scene.text([left + 0.2, bottom + 0.2], remark.as_str(), Anchor::Start);
+    }
+    scene
+}
+
+fn with_marks(cells: &Cells, grid: &Grid) -> Scene {
+    let mut drawing = Drawing::of_empty_board(cells, grid);
     cells.period.iter().for_each(|period| drawing.period(period));
     let is_domino = |cake: &Cake| {
         let [a, b] = cake.parts().map(|part| place_of(&part[0]));
@@ -35,9 +64,7 @@ pub fn draw(cells: &Cells, grid: &Grid) -> Scene {
     };
     let are_pairs = cells.are_pairs();
     let are_dominoes = are_pairs && !cells.cakes.is_empty() && cells.cakes.iter().all(is_domino);
-    let is_graph = cells.cakes.is_empty()
-        && !cells.board.edges().is_empty()
-        && cells.board.edges().iter().all(|edge| edge.len() == 2);
+    let is_graph = cells.cakes.is_empty() && is_planar_graph(&cells.board, grid);
     if is_graph {
         for edge in cells.board.edges() {
             drawing.link(grid.places[edge[0] as usize], grid.places[edge[1] as usize], Paint::line(BLACK, 0.05));
@@ -56,14 +83,42 @@ pub fn draw(cells: &Cells, grid: &Grid) -> Scene {
     drawing.scene
 }
 
-impl Drawing<'_> {
+impl<'a> Drawing<'a> {
+    fn of_empty_board(cells: &Cells, grid: &'a Grid) -> Self {
+        let [layers, rows, columns] = grid.sides;
+        let layers_in_a_row = match layers {
+            ..=3 if layers * columns <= 12 => layers as usize,
+            _ => columns_for(layers as usize, columns as f64 + LAYER_GAPS[0], rows as f64 + LAYER_GAPS[1]),
+        };
+        let mut drawing = Self { scene: Scene::default(), grid, slant: cells.slant(grid), layers_in_a_row };
+        drawing.cells();
+        drawing.axes();
+        drawing
+    }
+
+    /// Joined dots or, since no line can lead to another layer, discs with one number.
+    fn winning_set(&mut self, index: usize, set: &[Vertex]) {
+        let places: Vec<Place> = set.iter().map(|&vertex| self.grid.places[vertex as usize]).collect();
+        if self.grid.dimension == 3 {
+            return places
+                .into_iter()
+                .for_each(|at| self.scene.mark(self.centre(at), Mark::Piece(index, Side::One), true));
+        }
+        self.join(places.clone(), Paint::line(BLUE, 0.08));
+        places.into_iter().for_each(|at| self.scene.disc(self.centre(at), 0.2, Paint::solid(BLUE)));
+    }
+
     fn offsets(&self, place: Place) -> [f64; 3] {
         [0, 1, 2].map(|axis| place[axis].saturating_sub(self.grid.low[axis]) as f64)
     }
 
     fn position(&self, [layer, row, column]: [f64; 3]) -> At {
-        let x = layer * (self.grid.sides[2] as f64 + LAYER_GAP) + column;
-        if self.is_hex { [x + row / 2.0, row * 0.75_f64.sqrt()] } else { [x, row] }
+        if self.slant != 0.0 {
+            return [column + self.slant * row, row * 0.75_f64.sqrt()];
+        }
+        let (right, down) = (layer as usize % self.layers_in_a_row, layer as usize / self.layers_in_a_row);
+        let [width, height] = [2, 1].map(|axis| self.grid.sides[axis] as f64 + LAYER_GAPS[2 - axis]);
+        [right as f64 * width + column, down as f64 * height + row]
     }
 
     fn centre(&self, place: Place) -> At {
@@ -78,17 +133,18 @@ impl Drawing<'_> {
 
     fn cells(&mut self) {
         for &place in &self.grid.places {
-            let outline = if self.is_hex {
+            let outline = if self.slant != 0.0 {
                 polygon(self.centre(place), 3.0_f64.sqrt().recip(), 6)
             } else {
                 self.frame(self.offsets(place), 1.0, 1.0)
             };
-            self.scene.0.push(Shape::Path(outline, Paint::outlined(PALE, GREY)));
+            self.scene.0.push(Shape::Polygon(outline, Paint::outlined(PALE, GREY)));
         }
     }
 
     fn axes(&mut self) {
         let &Grid { dimension, low, sides: [layers, rows, columns], .. } = self.grid;
+        let layers_in_a_row = self.layers_in_a_row;
         let mut label = |at: [f64; 3], text: String, anchor: Anchor| {
             let at = self.position(at);
             self.scene.text(at, text, anchor);
@@ -107,8 +163,9 @@ impl Drawing<'_> {
             }
         }
         if dimension > 1 {
-            for row in 0..rows {
-                label([0.0, row as f64, -0.7], (low[1] + row).to_string(), Anchor::End);
+            for layer in (0..layers).step_by(layers_in_a_row) {
+                (0..rows)
+                    .for_each(|row| label([layer as f64, row as f64, -0.7], (low[1] + row).to_string(), Anchor::End));
             }
         }
     }
@@ -119,10 +176,10 @@ impl Drawing<'_> {
         let [layers, rows, columns] = [0, 1, 2].map(|axis| sides[axis].clamp(1, self.grid.sides[axis]));
         for layer in 0..layers {
             let outline = self.frame([layer as f64, 0.0, 0.0], rows as f64, columns as f64);
-            self.scene.0.push(Shape::Path(outline, Paint { is_dashed: true, ..Paint::line(VERMILION, 3.0 * THIN) }));
+            self.scene.0.push(Shape::Polygon(outline, Paint::dashed(VERMILION, 3.0 * THIN)));
         }
-        let below = self.grid.sides[1] as f64 + if self.grid.dimension == 3 { 0.7 } else { 0.0 };
-        self.scene.text([-0.5, below], format!("period {period}"), Anchor::Start);
+        let [_, [_, bottom]] = self.scene.bounds();
+        self.scene.text([-0.5, bottom + 0.3], format!("period {period}"), Anchor::Start);
     }
 
     /// A line within one layer, as far as it stays in the picture. One from end to end outside is left out.
@@ -144,15 +201,16 @@ impl Drawing<'_> {
             return self.scene.line(start, end, paint);
         }
         // A long link bows, so that it does not seem to touch the cells that it passes.
-        let (length, along) = ((end[0] - start[0]).hypot(end[1] - start[1]), |step: u8| f64::from(step) / 8.0);
-        let bowed = |share: f64| {
+        let length = (end[0] - start[0]).hypot(end[1] - start[1]);
+        let bowed = |step: u8| {
+            let share = f64::from(step) / 8.0;
             let ([x, y], bow) = (between(start, end, share), 1.8 * share * (1.0 - share) / length);
             [x + bow * (end[1] - start[1]), y - bow * (end[0] - start[0])]
         };
-        (0..8).for_each(|step| self.scene.line(bowed(along(step)), bowed(along(step + 1)), paint));
+        self.scene.0.push(Shape::Line((0..=8).map(bowed).collect(), paint));
     }
 
-    /// Links the cells of a cake by a shortest tree.
+    /// Links some cells by a shortest tree.
     fn join(&mut self, mut apart: Vec<Place>, paint: Paint) {
         let mut joined = apart.split_off(apart.len().saturating_sub(1));
         let length = |a: Place, b: Place| (distance(a, b), a[1].abs_diff(b[1]).saturating_add(a[2].abs_diff(b[2])));
@@ -160,6 +218,7 @@ impl Drawing<'_> {
             .flat_map(|index| joined.iter().map(move |&near| (index, near)))
             .min_by_key(|&(index, near)| length(apart[index], near))
         {
+            checkpoint(apart.len() * joined.len());
             self.link(apart[index], near, paint);
             joined.push(apart.swap_remove(index));
         }

@@ -1,14 +1,14 @@
 //! Graphs in Graphviz's DOT language.
 
 use super::escape;
-use crate::model::{Digraph, Hypergraph, Value};
+use crate::model::{Digraph, Hypergraph, Label, Value};
 
 /// Where a label is longer, all vertices show their numbers, and have their labels as tooltips.
 const MAX_LABEL: usize = 120;
 const MAX_TOOLTIP: usize = 2_000;
 
 fn vertices(labels: &[Value]) -> String {
-    let texts: Vec<String> = labels.iter().map(|label| super::scene::caption(label, MAX_TOOLTIP)).collect();
+    let texts: Vec<String> = labels.iter().map(|label| Label::shortened(label, MAX_TOOLTIP).text).collect();
     let attribute = if texts.iter().all(|text| text.len() <= MAX_LABEL) { "label" } else { "tooltip" };
     texts
         .iter()

@@ -1,5 +1,7 @@
 //! Keeping a user's labels as text in each output language.
 
+use crate::model::Label;
+
 const GREEK: [(char, &str); 34] = [
     ('α', "alpha"),
     ('β', "beta"),
@@ -65,7 +67,34 @@ pub fn tex(text: &str) -> String {
     printable(text).chars().map(escaped).collect()
 }
 
-/// A quoted string. Graphviz expands backslashes and entities in labels.
+/// What LaTeX gets for a label.
+pub fn label(label: &Label) -> String {
+    label.tex.clone().unwrap_or_else(|| tex(&label.text))
+}
+
+/// A backslash goes before each character that could begin markup, a link or a formula inside a line.
+pub fn markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in printable(text).chars() {
+        if "\\`*_[]<>&|~$^@#".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+    }
+    escaped.replace("://", "\\://").replace("www.", "www\\.")
+}
+
+/// A quoted label of several rows, each set to the left.
+pub fn dot_rows(rows: &[String]) -> String {
+    format!("\"{}\"", rows.iter().map(|row| inside_quotes(row) + "\\l").collect::<String>())
+}
+
+/// A quoted string.
 pub fn dot(text: &str) -> String {
-    format!("\"{}\"", printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
+    format!("\"{}\"", inside_quotes(text))
+}
+
+/// Graphviz expands backslashes and entities in labels.
+fn inside_quotes(text: &str) -> String {
+    printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

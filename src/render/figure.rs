@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::winning_sets::need_other_diagonal;
 use crate::model::extension::{FramedPairing, as_cake, pair_of};
+use crate::model::outline::Outline;
+use crate::model::plot::Plot;
 use crate::model::unlisted::Definition;
 use crate::model::{
-    Blocks, Board, Cake, Coloring, Hypergraph, LatticeGame, Pairs, Period, Placement, Point, Positional, Side, Value,
-    Vertex, box_cells, plus,
+    Blocks, Board, Cake, Coloring, Digraph, History, Hypergraph, Lattice, LatticeGame, Layout, Matrix, Pairs, Period,
+    Placement, Player, Point, Positional, Side, Value, Vertex, box_cells, letters, plus,
 };
 
 /// A periodic picture covers about this many cells along each axis.
@@ -20,7 +23,10 @@ const MAX_GRID: i64 = 20_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
     Free,
-    Owned(Side),
+    /// With the number of the move that took it, if it was played.
+    Owned(Side, Option<usize>),
+    /// A move after which this player wins, who is this side.
+    Leads(Player, Option<Side>),
     /// A best move, or a vertex on offer.
     Singled,
     /// A cell of a pair or cake, by the number of the cake's class and the part.
@@ -30,6 +36,10 @@ pub enum Mark {
 pub enum Figure<'a> {
     Cells(Cells),
     Chords(&'a Pairs),
+    Digraph(&'a Digraph),
+    Outline(&'a Outline),
+    Plot(&'a Plot),
+    Matrix(&'a Matrix),
 }
 
 /// Marked cells of a board.
@@ -40,23 +50,88 @@ pub struct Cells {
     /// The cells of each pair or cake in view, by part. They may reach outside the picture.
     pub cakes: Vec<Cake>,
     pub period: Option<Period>,
+    /// The names of the sides, if this is a position.
+    pub players: Option<[Player; 2]>,
+    /// The lattice that the cells were cut from, if the board lacks its winning sets.
+    lattice: Option<Lattice>,
 }
 
 impl Cells {
     pub fn of_board(board: &Hypergraph) -> Self {
         // The graph shows which vertices dominate which, and the dominating sets would not.
         let board = if let Some(Definition::DominatingSets(graph)) = board.definition() { graph } else { board };
-        Self { board: board.clone(), marks: vec![Mark::Free; board.size()], cakes: Vec::new(), period: None }
+        let marks = vec![Mark::Free; board.size()];
+        Self { board: board.clone(), marks, cakes: Vec::new(), period: None, players: None, lattice: None }
+    }
+
+    /// These cells as a part of a lattice.
+    fn cut_from(mut self, lattice: &Lattice) -> Self {
+        self.board.layout = lattice.layout();
+        Self { lattice: Some(lattice.clone()), ..self }
     }
 
     pub fn of_position(game: &Positional, singled: &[Vertex]) -> Self {
         let mut marks: Vec<Mark> =
-            game.state.owners.iter().map(|owner| owner.map_or(Mark::Free, Mark::Owned)).collect();
+            game.state.owners.iter().map(|owner| owner.map_or(Mark::Free, |side| Mark::Owned(side, None))).collect();
         let marked = if singled.is_empty() { game.state.offered().collect() } else { singled.to_vec() };
         for vertex in marked {
             marks[vertex as usize] = Mark::Singled;
         }
-        Self { marks, ..Self::of_board(&game.board) }
+        Self { marks, players: Some(game.convention.players()), ..Self::of_board(&game.board) }
+    }
+
+    /// Numbers the stones by the moves that put them down.
+    pub fn numbered(mut self, history: &History) -> Self {
+        for (cell, number) in history.numbers() {
+            if let Some(Mark::Owned(_, own)) = self.board.find(cell).map(|vertex| &mut self.marks[vertex as usize]) {
+                *own = Some(number);
+            }
+        }
+        self
+    }
+
+    /// The cells of a position with the winner after each move, if the moves are vertices.
+    pub fn with_move_values(self, game: &Positional, values: &[[Value; 2]]) -> Option<Self> {
+        let mut cells = Some(self).filter(|_| game.set_sizes(&game.state).is_none())?;
+        for [chosen, winner] in values {
+            let Value::Player(winner) = *winner else { return None };
+            let side = Side::BOTH.into_iter().find(|&side| game.name(Some(side)) == winner);
+            cells.marks[game.board.find(chosen)? as usize] = Mark::Leads(winner, side);
+        }
+        Some(cells)
+    }
+
+    /// The winners that some marked move leads to.
+    pub fn winners(&self) -> BTreeSet<(Player, Option<Side>)> {
+        let winner = |mark: &Mark| if let Mark::Leads(winner, side) = *mark { Some((winner, side)) } else { None };
+        self.marks.iter().filter_map(winner).collect()
+    }
+
+    /// The graph whose edges are the vertices of the board, in their order, if there is one.
+    pub fn graph_of_edges(&self) -> Option<Hypergraph> {
+        if let Some(Definition::Subgraphs { graph, .. }) = self.board.definition() {
+            return Some(graph.clone());
+        }
+        let ends = |label: &Value| Some(label.to_slice().filter(|ends| label.is_set() && ends.len() == 2)?[..].into());
+        let edges: Vec<_> = self.board.labels().iter().map(ends).collect::<Option<_>>()?;
+        let graph = Hypergraph::from_labels(&edges, None).ok()?;
+        let is_in_order =
+            graph.edges().iter().map(|edge| graph.label_set(edge)).eq(self.board.labels().iter().cloned());
+        (is_in_order && !edges.is_empty()).then_some(graph)
+    }
+
+    /// How far each row of hexagons lies to the right of the one before, in cells. It is 0 for squares.
+    pub fn slant(&self, grid: &Grid) -> f64 {
+        if self.board.layout != Layout::Hex || grid.dimension != 2 {
+            return 0.0;
+        }
+        let points =
+            |edge: &Vec<Vertex>| edge.iter().map(|&vertex| grid.places[vertex as usize][1..].to_vec()).collect();
+        let leans_left = match &self.lattice {
+            Some(lattice) => need_other_diagonal(lattice.shapes().iter().cloned()),
+            None => self.board.definition().is_none() && need_other_diagonal(self.board.edges().iter().map(points)),
+        };
+        if leans_left { -0.5 } else { 0.5 }
     }
 
     /// The stones on a lattice with a margin round them, if there are some and they lie close together.
@@ -65,12 +140,11 @@ impl Cells {
         let axes = &[&[2][..], &[1, 2], &[1, 2, 0]][dimension - 1];
         let corner: Point = axes.iter().map(|&axis| low[axis] - MARGIN).collect();
         let sides: Point = axes.iter().map(|&axis| sides[axis] + 2 * MARGIN).collect();
-        let mut board = Hypergraph::from_sorted(
+        let board = Hypergraph::from_sorted(
             box_cells(&sides).map(|cell| Value::point(&plus(&corner, &cell))).collect(),
             Vec::new(),
         );
-        board.layout = game.lattice.layout();
-        Some(Self::of_position(&game.on(&board), &[]))
+        Some(Self::of_position(&game.on(&board), &[]).cut_from(&game.lattice))
     }
 
     /// The whole of a finite board, or at least `periods` periods each way of a lattice of up to three dimensions.
@@ -84,9 +158,8 @@ impl Cells {
         let cells = box_cells(&period.sides().into_iter().map(side).collect::<Vec<_>>())
             .map(|cell| Value::point(&cell))
             .collect();
-        let mut view = Hypergraph::from_sorted(cells, Vec::new());
-        view.layout = lattice.layout();
-        Some(Self { period: Some(period.clone()), ..Self::of_board(&view) })
+        let view = Self::of_board(&Hypergraph::from_sorted(cells, Vec::new())).cut_from(lattice);
+        Some(Self { period: Some(period.clone()), ..view })
     }
 
     pub fn of_placement(placement: &Placement, periods: i64) -> Option<Self> {
@@ -120,9 +193,9 @@ impl Cells {
         let (cells, partners): (Vec<Point>, _) =
             (framed.frame.cells(framed.frame.step).ok()?.collect(), framed.partners());
         let pairs: BTreeSet<_> = cells.iter().filter_map(|cell| Some(pair_of(partners(cell)?, cell.clone()))).collect();
-        let mut view = Hypergraph::from_sorted(cells.iter().map(|cell| Value::point(cell)).collect(), Vec::new());
-        view.layout = lattice.layout();
-        Self::of_placement(&Placement::new(Board::Finite(view), None, pairs.iter().map(as_cake).collect(), true), 1)
+        let view = Hypergraph::from_sorted(cells.iter().map(|cell| Value::point(cell)).collect(), Vec::new());
+        let placement = Placement::new(Board::Finite(view), None, pairs.iter().map(as_cake).collect(), true);
+        Some(Self::of_placement(&placement, 1)?.cut_from(lattice))
     }
 
     /// The points with the number of the shape that lies on each. Integers are drawn as one row.
@@ -139,7 +212,7 @@ impl Cells {
         let mut view = Self::view(&coloring.board, coloring.period.as_deref(), periods)?;
         for (index, (mark, cell)) in view.marks.iter_mut().zip(view.board.labels()).enumerate() {
             let class = view.period.as_ref().zip(cell.to_point()).map_or(index, |(period, cell)| period.class(&cell));
-            *mark = Mark::Owned(Side::one_if(coloring.colors[class]));
+            *mark = Mark::Owned(Side::one_if(coloring.colors[class]), None);
         }
         Some(view)
     }
@@ -187,6 +260,5 @@ impl Grid {
 
 /// A, B, ..., Z, AA, AB, ... for the first part of a cake, and small letters for the second.
 pub fn piece_name(index: usize, part: Side) -> String {
-    let letter = char::from([b'A', b'a'][part] + (index % 26) as u8);
-    if index < 26 { letter.to_string() } else { format!("{}{letter}", piece_name(index / 26 - 1, part)) }
+    if part == Side::One { letters(index) } else { letters(index).to_lowercase() }
 }

@@ -4,7 +4,7 @@ use svg::node::element::{Circle, Element, Polygon, Polyline, Rectangle, Text};
 use svg::{Document, Node};
 
 use super::escape::printable;
-use super::scene::{Color, Paint, Scene, Shape, WHITE, rounded};
+use super::scene::{At, Color, Paint, Scene, Shape, WHITE, rounded};
 
 /// Pixels to a cell.
 const SCALE: f64 = 32.0;
@@ -30,28 +30,31 @@ fn painted(shape: impl Into<Element>, paint: &Paint) -> Element {
     element
 }
 
+fn points(corners: &[At]) -> String {
+    corners.iter().map(|&[x, y]| format!("{},{}", scaled(x), scaled(y))).collect::<Vec<_>>().join(" ")
+}
+
 fn element(shape: &Shape) -> Element {
+    crate::budget::checkpoint(256);
     match shape {
-        Shape::Path(corners, paint) => {
-            let points =
-                corners.iter().map(|&[x, y]| format!("{},{}", scaled(x), scaled(y))).collect::<Vec<_>>().join(" ");
-            if corners.len() > 2 {
-                painted(Polygon::new().set("points", points), paint)
-            } else {
-                painted(Polyline::new().set("points", points), paint)
-            }
-        }
+        Shape::Line(corners, paint) => painted(Polyline::new().set("points", points(corners)), paint),
+        Shape::Polygon(corners, paint) => painted(Polygon::new().set("points", points(corners)), paint),
         Shape::Disc([x, y], radius, paint) => {
             painted(Circle::new().set("cx", scaled(*x)).set("cy", scaled(*y)).set("r", scaled(*radius)), paint)
         }
         // The baseline is moved by hand, because not every viewer knows `dominant-baseline`.
-        Shape::Text { at: [x, y], text, size, color, anchor } => Text::new(printable(text))
-            .set("x", scaled(*x))
-            .set("y", scaled(y + 0.35 * size))
-            .set("font-size", scaled(*size))
-            .set("fill", hex(*color))
-            .set("text-anchor", ["start", "middle", "end"][*anchor as usize])
-            .into(),
+        Shape::Text { at: [x, y], label, size, color, anchor, runs_upwards } => {
+            let mut text = Text::new(printable(&label.text))
+                .set("x", scaled(*x))
+                .set("y", scaled(y + 0.35 * size))
+                .set("font-size", scaled(*size))
+                .set("fill", hex(*color))
+                .set("text-anchor", ["start", "middle", "end"][*anchor as usize]);
+            if *runs_upwards {
+                text.assign("transform", format!("rotate(-90 {} {})", scaled(*x), scaled(*y)));
+            }
+            text.into()
+        }
     }
 }
 

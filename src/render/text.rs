@@ -1,19 +1,66 @@
 //! Figures as text.
 
 use super::figure::{Cells, Figure, Grid, Mark, piece_name};
-use crate::model::{Layout, Pairs, Side, Table, Value};
+use super::marks::{initial, meaning};
+use super::plot;
+use super::winning_sets::Panels;
+use crate::model::{Layout, Pairs, Side, Table, Value, letters};
 
 /// A longer table or list is no picture any more.
 const MAX_ROWS: usize = 200;
+/// Layers, and copies of a board, stand side by side as far as this column.
+const WIDTH: usize = 100;
+const MAX_PANELS: usize = 12;
+const GAP: &str = "   ";
 
-pub fn draw(figure: &Figure<'_>) -> String {
+/// A figure as text, unless it is too tangled for that.
+pub fn draw(figure: &Figure<'_>) -> Option<String> {
     match figure {
-        Figure::Chords(pairs) => pair_table(pairs),
-        Figure::Cells(cells) => match cells.grid() {
-            Some(grid) => dominoes(cells, &grid).unwrap_or_else(|| labelled_grid(cells, &grid)),
-            None => listing(cells),
-        },
+        Figure::Cells(cells) => Some(of_cells(cells)),
+        Figure::Chords(pairs) => Some(pair_table(pairs)),
+        Figure::Digraph(_) => None,
+        Figure::Outline(outline) => Some(outline.abridged()),
+        Figure::Plot(plot) => Some(plot::text(plot)),
+        Figure::Matrix(matrix) => Some(matrix.to_text()),
     }
+}
+
+pub fn of_cells(cells: &Cells) -> String {
+    let Some(grid) = cells.grid() else { return listing(cells) };
+    // A game is shown by its stones alone, as it is after every move.
+    if let Some(panels) = cells.players.is_none().then(|| Panels::of(cells, &grid, MAX_PANELS)).flatten() {
+        return winning_sets(cells, &grid, panels);
+    }
+    let are_pairs = cells.are_pairs();
+    let symbols = || cells.marks.iter().map(|&mark| symbol(mark, are_pairs)).collect();
+    let picture = dominoes(cells, &grid).unwrap_or_else(|| labelled_grid(cells, &grid, symbols()));
+    let legend = cells.winners().into_iter().map(|(winner, _)| format!("\n{}: {}", initial(winner), meaning(winner)));
+    picture + &legend.collect::<String>()
+}
+
+/// Copies of the board, on which the cells of a winning set share a letter.
+fn winning_sets(cells: &Cells, grid: &Grid, panels: Panels<'_>) -> String {
+    let mut copies = Vec::new();
+    for sets in panels.sets {
+        let mut symbols = vec![".".to_owned(); cells.marks.len()];
+        for (index, set) in sets.into_iter().enumerate() {
+            set.iter().for_each(|&cell| symbols[cell as usize] = letters(index).to_lowercase());
+        }
+        copies.push(labelled_grid(cells, grid, symbols));
+    }
+    let width = copies.iter().flat_map(|copy| copy.lines()).map(str::len).max().unwrap_or(0);
+    let mut bands = Vec::new();
+    for band in copies.chunks((WIDTH / (width + GAP.len())).max(1)) {
+        let line = |row: usize| {
+            band.iter()
+                .map(|copy| format!("{:width$}{GAP}", copy.lines().nth(row).unwrap_or_default()))
+                .collect::<String>()
+        };
+        bands.push(
+            (0..band[0].lines().count()).map(|row| line(row).trim_end().to_owned()).collect::<Vec<_>>().join("\n"),
+        );
+    }
+    bands.join("\n\n") + &panels.remark.map_or(String::new(), |remark| format!("\n{remark}"))
 }
 
 fn pair_table(pairs: &Pairs) -> String {
@@ -28,39 +75,52 @@ fn pair_table(pairs: &Pairs) -> String {
 fn symbol(mark: Mark, are_pairs: bool) -> String {
     match mark {
         Mark::Free => ".".to_owned(),
-        Mark::Owned(side) => ["X", "O"][side].to_owned(),
+        Mark::Owned(side, _) => ["X", "O"][side].to_owned(),
+        Mark::Leads(winner, _) => initial(winner),
         Mark::Singled => "*".to_owned(),
         Mark::Piece(index, _) if are_pairs => (index + 1).to_string(),
         Mark::Piece(index, part) => piece_name(index, part),
     }
 }
 
-/// Rows and columns with their numbers; the layers of a solid stand side by side.
-fn labelled_grid(cells: &Cells, Grid { dimension, places, low, sides }: &Grid) -> String {
+/// Rows and columns with their numbers. The layers of a solid stand side by side, in as many bands as they need.
+fn labelled_grid(cells: &Cells, grid: &Grid, symbols: Vec<String>) -> String {
+    let Grid { dimension, places, low, sides } = grid;
     let [layers, rows, columns] = sides.map(|side| side as usize);
     let mut table = vec![vec![vec![String::new(); columns]; layers]; rows + 1];
     for layer in &mut table[0] {
         *layer = (0..columns as i64).map(|column| (low[2] + column).to_string()).collect();
     }
-    let are_pairs = cells.are_pairs();
-    for (place, &mark) in places.iter().zip(&cells.marks) {
+    for (place, symbol) in places.iter().zip(symbols) {
         let [layer, row, column] = [0, 1, 2].map(|axis| (place[axis] - low[axis]) as usize);
-        table[row + 1][layer][column] = symbol(mark, are_pairs);
+        table[row + 1][layer][column] = symbol;
     }
-    let is_hex = cells.board.layout == Layout::Hex;
-    let width = table.iter().flatten().flatten().map(String::len).max().unwrap_or(1) | usize::from(is_hex);
+    let slant = cells.slant(grid);
+    let width = table.iter().flatten().flatten().map(String::len).max().unwrap_or(1) | usize::from(slant != 0.0);
     let numbers: Vec<String> =
         (0..rows as i64).map(|row| if *dimension == 1 { String::new() } else { (low[1] + row).to_string() }).collect();
     let margin = numbers.iter().map(String::len).max().unwrap_or(0);
-    let line = |(row, layers): (usize, &Vec<Vec<String>>)| {
+    let line = |row: usize, layers: &[Vec<String>]| {
         let layer = |layer: &Vec<String>| layer.iter().map(|cell| format!(" {cell:>width$}")).collect::<String>();
-        let indent = if is_hex { " ".repeat(row * width.div_ceil(2)) } else { String::new() };
-        let number = row.checked_sub(1).map_or("", |row| &numbers[row]);
-        format!("{indent}{number:>margin$}{}", layers.iter().map(layer).collect::<Vec<_>>().join("   "))
+        let shifts = if slant > 0.0 {
+            row
+        } else if slant < 0.0 {
+            rows - row
+        } else {
+            0
+        };
+        let (indent, number) =
+            (" ".repeat(shifts * width.div_ceil(2)), row.checked_sub(1).map_or("", |row| &numbers[row]));
+        format!("{indent}{number:>margin$}{}", layers.iter().map(layer).collect::<Vec<_>>().join(GAP))
             .trim_end()
             .to_owned()
     };
-    table.iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
+    let in_a_band = (WIDTH / (columns * (width + 1) + GAP.len())).max(1);
+    let band = |first: usize| {
+        let lines = table.iter().enumerate().map(|(row, all)| line(row, &all[first..layers.min(first + in_a_band)]));
+        lines.collect::<Vec<_>>().join("\n")
+    };
+    (0..layers).step_by(in_a_band).map(band).collect::<Vec<_>>().join("\n\n")
 }
 
 /// A periodic pairing of neighbouring cells in the plane, with a stroke for each pair.
@@ -95,26 +155,23 @@ fn dominoes(cells: &Cells, grid: &Grid) -> Option<String> {
     Some(lines.join("\n").trim_matches('\n').to_owned())
 }
 
-/// For boards that are no grids: the pairs, the owners, or else the edges.
+/// For boards that are no grids: the pairs, the owners, or the edges of a board that is shown for its own sake.
 fn listing(cells: &Cells) -> String {
-    let with = |wanted: Mark| {
-        cells
-            .board
-            .labels()
-            .iter()
-            .zip(&cells.marks)
-            .filter(move |(_, mark)| **mark == wanted)
-            .map(|(cell, _)| cell.clone())
-    };
     let mut lines: Vec<String> = if cells.marks.iter().all(|mark| *mark == Mark::Free) {
         // Printing a board that has a definition lists nothing.
-        let edges = if cells.board.definition().is_some() { &[] } else { cells.board.edges() };
+        let edges =
+            if cells.board.definition().is_some() || cells.players.is_some() { &[] } else { cells.board.edges() };
         edges.iter().take(MAX_ROWS + 1).map(|edge| cells.board.label_set(edge).shortened(200)).collect()
     } else if cells.cakes.is_empty() {
-        let groups = [Mark::Owned(Side::One), Mark::Owned(Side::Two), Mark::Singled, Mark::Free]
-            .into_iter()
-            .filter(|mark| with(*mark).next().is_some());
-        groups.map(|mark| format!("{} {}", symbol(mark, false), Value::set(with(mark)).shortened(1000))).collect()
+        let owners = Side::BOTH.map(|side| Mark::Owned(side, None));
+        let winners = cells.winners().into_iter().map(|(winner, side)| Mark::Leads(winner, side));
+        let line = |mark: Mark| {
+            let name = symbol(mark, false);
+            let with_it = cells.board.labels().iter().zip(&cells.marks).filter(|(_, own)| symbol(**own, false) == name);
+            let set = Value::set(with_it.map(|(cell, _)| cell.clone()));
+            (set.length() != Some(0)).then(|| format!("{name} {}", set.shortened(1000)))
+        };
+        owners.into_iter().chain(winners).chain([Mark::Singled, Mark::Free]).filter_map(line).collect()
     } else {
         let shown = |cake: &crate::model::Cake| {
             if cake.cells().count() == 2 { Value::set(cake.cells().cloned()) } else { cake.to_value() }

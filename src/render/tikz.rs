@@ -26,22 +26,28 @@ fn options(paint: &Paint, scale: f64) -> String {
     [fill, stroke, dashes].into_iter().flatten().collect::<Vec<_>>().join(",")
 }
 
+/// TeX reads lines of a limited length only.
+fn path(corners: &[At]) -> String {
+    let rows = corners.chunks(40).map(|row| row.iter().copied().map(point).collect::<Vec<_>>().join(" -- "));
+    rows.collect::<Vec<_>>().join("\n  -- ")
+}
+
 fn command(shape: &Shape, scale: f64) -> String {
+    crate::budget::checkpoint(256);
     match shape {
-        Shape::Path(corners, paint) => {
-            let path = corners.iter().copied().map(point).chain((corners.len() > 2).then(|| "cycle".to_owned()));
-            format!("\\path[{}] {};\n", options(paint, scale), path.collect::<Vec<_>>().join(" -- "))
-        }
+        Shape::Line(corners, paint) => format!("\\path[{}] {};\n", options(paint, scale), path(corners)),
+        Shape::Polygon(corners, paint) => format!("\\path[{}] {} -- cycle;\n", options(paint, scale), path(corners)),
         Shape::Disc(at, radius, paint) => {
             format!("\\path[{}] {} circle[radius={}pt];\n", options(paint, scale), point(*at), rounded(scale * radius))
         }
-        Shape::Text { at, text, size, color: ink, anchor } => {
+        Shape::Text { at, label, size, color: ink, anchor, runs_upwards } => {
             let (anchor, factor) = (["west", "center", "east"][*anchor as usize], rounded(scale * size / 9.0));
+            let turn = if *runs_upwards { "rotate=90," } else { "" };
             format!(
-                "\\node[anchor={anchor},scale={factor},text={}] at {} {{{}}};\n",
+                "\\node[{turn}anchor={anchor},scale={factor},text={}] at {} {{{}}};\n",
                 color(*ink),
                 point(*at),
-                escape::tex(text)
+                escape::label(label)
             )
         }
     }
@@ -51,7 +57,9 @@ pub fn write(scene: &Scene) -> String {
     let [[left, top], [right, bottom]] = scene.bounds();
     let scale = rounded(SCALE.min(MAX_POINTS / (right - left).max(bottom - top)));
     let commands: String = scene.0.iter().map(|shape| command(shape, scale)).collect();
-    let style = format!("x={scale}pt,y=-{scale}pt,line cap=round,line join=round,inner sep=0pt");
+    let style = format!(
+        "x={scale}pt,y=-{scale}pt,line cap=round,line join=round,inner sep=0pt,text height=1.55ex,text depth=0.05ex"
+    );
     format!(
         "\\documentclass[tikz,border=2pt]{{standalone}}\n\\begin{{document}}\n\\begin{{tikzpicture}}[{style}]\n{commands}\\end{{tikzpicture}}\n\\end{{document}}\n"
     )

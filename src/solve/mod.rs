@@ -11,6 +11,7 @@ pub(crate) mod measure;
 pub(crate) mod modular;
 pub(crate) mod octal;
 pub(crate) mod outcome;
+pub(crate) mod outline;
 pub(crate) mod pairing;
 pub(crate) mod partition;
 pub(crate) mod periodicity;

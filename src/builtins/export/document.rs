@@ -1,6 +1,6 @@
 //! The documents that a value can become.
 
-use super::objects::exportable;
+use super::objects::{exportable, move_values};
 use crate::budget::Budget;
 use crate::certify::{Claim, Refusal};
 use crate::eval::answer::{Answered, SecondSearch};
@@ -62,6 +62,9 @@ pub fn terms(machine: &mut Machine, value: &Value) -> Result<Table> {
 pub fn scene(machine: &mut Machine, value: &Value, second: SecondSearch) -> Result<Scene> {
     let answer = value.downcast::<Answered>();
     answer.map_or(Ok(()), Answered::require_known)?;
+    if let Some(figure) = move_values(value) {
+        return Ok(Scene::of(&figure)?);
+    }
     if let Some(object) = exportable(value)
         && let Some(figure) = object.figure_to_save(machine, second)?
     {
@@ -72,14 +75,17 @@ pub fn scene(machine: &mut Machine, value: &Value, second: SecondSearch) -> Resu
             Error::new(format!("this answer has nothing to draw ({})", answer.verdict()))
         }
         _ => expected(
-            "a finite board, a position, a partition, or a pairing, placement or colouring in up to three dimensions",
+            "something to draw, such as a finite board, a position, a graph, a plot, a partition, or a pairing in up to \
+             three dimensions",
             value,
         ),
     })
 }
 
 pub fn digraph(value: &Value) -> Result<&Digraph> {
-    value.downcast().ok_or_else(|| expected("a hypergraph or a directed graph, such as `game_graph(g)`", value))
+    value
+        .downcast()
+        .ok_or_else(|| expected("a hypergraph, a strategy or a directed graph, such as `game_graph(g)`", value))
 }
 
 pub fn board(value: &Value) -> Result<&Hypergraph> {

@@ -1,9 +1,12 @@
 //! Which document each format holds, and the function that writes it.
 
+use super::objects::move_values;
 use crate::eval::export::Formula;
 use crate::formats::stored::{self, Content};
 use crate::formats::{Format, b_file, col, dimacs, edge_list, graph6, hgr, hif, listing, matrix, pg, qdimacs, records};
-use crate::model::{Digraph, Hypergraph, Invalid, Positional, Table, Value, invalid};
+use crate::games::explaining::Strategy;
+use crate::model::outline::Outline;
+use crate::model::{Digraph, Hypergraph, Invalid, Matrix, Positional, Table, Value, invalid};
 use crate::render::scene::Scene;
 use crate::render::{dot, svg, tikz};
 
@@ -15,6 +18,8 @@ pub enum Encoder {
     /// A table in which nothing is unknown.
     Terms(Encode<Table>),
     Scene(Encode<Scene>),
+    Matrix(Encode<Matrix>),
+    Outline(Encode<Outline>),
     Digraph(Encode<Digraph>),
     Board(Encode<Hypergraph>),
     /// One board, or a list of them, one after another.
@@ -28,18 +33,28 @@ pub enum Encoder {
 impl Encoder {
     /// Some formats hold two kinds of document, and then the value decides.
     pub fn of(format: Format, value: &Value) -> Result<Self, Invalid> {
+        let (is_matrix, is_strategy) = (value.downcast::<Matrix>().is_some(), value.downcast::<Strategy>().is_some());
         Ok(match format {
             Format::Json => Self::Stored(stored::write),
             Format::Text => Self::Text,
             Format::PlainList | Format::List if value.as_str().is_some() => {
                 return Err(invalid!("this format holds a board, not a string").hint("add `format: \"text\"`"));
             }
+            Format::Csv if is_matrix => Self::Matrix(|matrix| records::write_rows(&matrix.header(), &matrix.body())),
             Format::Csv => Self::Table(records::write_csv),
-            Format::Tex if value.is_collection() => Self::Table(|table| Ok(table.to_latex())),
+            Format::Markdown if is_matrix => Self::Matrix(|matrix| Ok(matrix.to_markdown())),
+            Format::Markdown if is_strategy => Self::Outline(|outline| Ok(outline.to_markdown())),
+            Format::Markdown => Self::Table(|table| Ok(table.to_markdown())),
+            Format::Tex if is_matrix => Self::Matrix(|matrix| Ok(matrix.to_latex())),
+            Format::Tex if is_strategy => Self::Outline(|outline| Ok(outline.to_latex())),
+            Format::Tex if value.is_collection() && move_values(value).is_none() => {
+                Self::Table(|table| Ok(table.to_latex()))
+            }
             Format::Tex => Self::Scene(|scene| Ok(tikz::write(scene))),
             Format::Svg => Self::Scene(|scene| Ok(svg::write(scene))),
             Format::NamedAsBFile if !value.is_collection() => Self::Board(marked_edge_list),
             Format::Oeis | Format::NamedAsBFile => Self::Terms(b_file::write),
+            Format::Dot if is_strategy => Self::Outline(|outline| Ok(outline.to_dot())),
             Format::Dot if value.downcast::<Hypergraph>().is_some() => {
                 Self::Board(|board| Ok(dot::of_hypergraph(board)))
             }

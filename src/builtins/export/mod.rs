@@ -7,11 +7,13 @@ mod document;
 mod encoder;
 mod objects;
 
+pub use document::table;
 pub use objects::figure_of;
 
 use crate::eval::answer::SecondSearch;
 use crate::eval::{Machine, Result};
 use crate::formats::Format;
+use crate::games::explaining::Strategy;
 use crate::model::Value;
 use encoder::Encoder;
 
@@ -21,6 +23,10 @@ pub fn export(machine: &mut Machine, value: &Value, format: Format, second: Seco
         Encoder::Table(encode) => encode(&document::table(machine, value)?)?,
         Encoder::Terms(encode) => encode(&document::terms(machine, value)?)?,
         Encoder::Scene(encode) => encode(&document::scene(machine, value, second)?)?,
+        Encoder::Matrix(encode) => encode(value.downcast().expect("the value chose the encoder"))?,
+        Encoder::Outline(encode) => {
+            encode(&value.downcast::<Strategy>().expect("the value chose the encoder").outline)?
+        }
         Encoder::Digraph(encode) => encode(document::digraph(value)?)?,
         Encoder::Board(encode) => encode(document::board(value)?)?,
         Encoder::Game(encode) => encode(&document::game(value)?)?,

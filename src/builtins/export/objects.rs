@@ -1,4 +1,4 @@
-//! The formulas and figures of the objects of `model`. None of them has a verdict, so none has a certificate.
+//! The formulas and figures of the objects that are no answers. None has a verdict, so none has a certificate.
 
 use crate::budget::Budget;
 use crate::builtins::questions::Question;
@@ -7,9 +7,12 @@ use crate::eval::answer::Answered;
 use crate::eval::export::{Exportable, Formula};
 use crate::eval::{Machine, Result};
 use crate::games::Game;
+use crate::games::explaining::Strategy;
 use crate::model::extension::FramedPairing;
+use crate::model::plot::Plot;
 use crate::model::{
-    Blocking, Blocks, Board, Coloring, Differences, Hypergraph, Object, Pairs, Patterns, Placement, Value,
+    Blocking, Blocks, Board, Coloring, Differences, Digraph, Hypergraph, Matrix, Object, Pairs, Patterns, Placement,
+    Value,
 };
 use crate::render::figure::{Cells, Figure};
 
@@ -28,6 +31,10 @@ pub fn exportable(value: &Value) -> Option<&dyn Exportable> {
         as_exportable::<Placement>,
         as_exportable::<FramedPairing>,
         as_exportable::<Coloring>,
+        as_exportable::<Digraph>,
+        as_exportable::<Strategy>,
+        as_exportable::<Plot>,
+        as_exportable::<Matrix>,
     ];
     objects.into_iter().find_map(|cast| cast(value))
 }
@@ -37,7 +44,14 @@ fn as_exportable<T: Object + Exportable>(value: &Value) -> Option<&dyn Exportabl
 }
 
 pub fn figure_of(value: &Value, periods: i64) -> Option<Figure<'_>> {
-    exportable(value)?.figure(periods)
+    move_values(value).or_else(|| exportable(value)?.figure(periods))
+}
+
+/// The figure of a map that `move_values` made, if it has one.
+pub fn move_values(value: &Value) -> Option<Figure<'_>> {
+    let Value::Map(entries) = value else { return None };
+    let whole @ Game::Positional { game, .. } = entries.subject()?.downcast()? else { return None };
+    whole.cells(&[])?.with_move_values(game, entries.entries()).map(Figure::Cells)
 }
 
 impl Exportable for Hypergraph {
@@ -69,20 +83,6 @@ impl Exportable for Differences {
     }
 }
 
-impl Exportable for Pairs {
-    fn claim(&self, _: &mut Machine) -> Result<Option<Claim>> {
-        Ok(None)
-    }
-
-    fn formula(&self, _: &Budget) -> Result<Option<Formula>> {
-        Ok(None)
-    }
-
-    fn figure(&self, _: i64) -> Option<Figure<'_>> {
-        Some(Figure::Chords(self))
-    }
-}
-
 impl Exportable for Patterns {
     fn claim(&self, _: &mut Machine) -> Result<Option<Claim>> {
         Ok(None)
@@ -97,58 +97,34 @@ impl Exportable for Patterns {
     }
 }
 
-impl Exportable for Blocks {
-    fn claim(&self, _: &mut Machine) -> Result<Option<Claim>> {
-        Ok(None)
-    }
+/// Objects that have a figure and nothing else, each with the function that makes it for so many periods.
+macro_rules! only_figures {
+    ($($type:ty: |$object:ident, $periods:pat_param| $figure:expr;)*) => {
+        $(impl Exportable for $type {
+            fn claim(&self, _: &mut Machine) -> Result<Option<Claim>> {
+                Ok(None)
+            }
 
-    fn formula(&self, _: &Budget) -> Result<Option<Formula>> {
-        Ok(None)
-    }
+            fn formula(&self, _: &Budget) -> Result<Option<Formula>> {
+                Ok(None)
+            }
 
-    fn figure(&self, _: i64) -> Option<Figure<'_>> {
-        Cells::of_blocks(self).map(Figure::Cells)
-    }
+            fn figure(&self, $periods: i64) -> Option<Figure<'_>> {
+                let $object = self;
+                $figure
+            }
+        })*
+    };
 }
 
-impl Exportable for Placement {
-    fn claim(&self, _: &mut Machine) -> Result<Option<Claim>> {
-        Ok(None)
-    }
-
-    fn formula(&self, _: &Budget) -> Result<Option<Formula>> {
-        Ok(None)
-    }
-
-    fn figure(&self, periods: i64) -> Option<Figure<'_>> {
-        Cells::of_placement(self, periods).map(Figure::Cells)
-    }
-}
-
-impl Exportable for FramedPairing {
-    fn claim(&self, _: &mut Machine) -> Result<Option<Claim>> {
-        Ok(None)
-    }
-
-    fn formula(&self, _: &Budget) -> Result<Option<Formula>> {
-        Ok(None)
-    }
-
-    fn figure(&self, _: i64) -> Option<Figure<'_>> {
-        Cells::of_framed(self).map(Figure::Cells)
-    }
-}
-
-impl Exportable for Coloring {
-    fn claim(&self, _: &mut Machine) -> Result<Option<Claim>> {
-        Ok(None)
-    }
-
-    fn formula(&self, _: &Budget) -> Result<Option<Formula>> {
-        Ok(None)
-    }
-
-    fn figure(&self, periods: i64) -> Option<Figure<'_>> {
-        Cells::of_coloring(self, periods).map(Figure::Cells)
-    }
+only_figures! {
+    Pairs: |pairs, _| Some(Figure::Chords(pairs));
+    Blocks: |blocks, _| Cells::of_blocks(blocks).map(Figure::Cells);
+    Placement: |placement, periods| Cells::of_placement(placement, periods).map(Figure::Cells);
+    FramedPairing: |pairing, _| Cells::of_framed(pairing).map(Figure::Cells);
+    Coloring: |coloring, periods| Cells::of_coloring(coloring, periods).map(Figure::Cells);
+    Digraph: |graph, _| Some(Figure::Digraph(graph));
+    Strategy: |strategy, _| Some(Figure::Outline(&strategy.outline));
+    Plot: |plot, _| Some(Figure::Plot(plot));
+    Matrix: |matrix, _| Some(Figure::Matrix(matrix));
 }

@@ -35,6 +35,9 @@ pub fn import(text: &str, format: Format) -> Result<Reading<Content>, Invalid> {
         Format::Csv => records::read_csv(text)?.map(Content::Data),
         Format::Text => data(text.into()),
         Format::Oeis => data(b_file::read(text)?),
+        Format::Markdown => {
+            return Err(invalid!("Markdown can be saved, but not loaded").hint("`format: \"text\"` reads any file"));
+        }
         Format::Svg | Format::Tex | Format::Dot | Format::Qdimacs => {
             return Err(invalid!("pictures and formulas can be saved, but not loaded"));
         }

@@ -1,6 +1,7 @@
 //! Making games, moving in them and asking about them.
 
 mod counting;
+mod explaining;
 mod positional;
 mod rule_game;
 mod solving;
@@ -16,6 +17,7 @@ pub fn register(table: &mut Natives) {
     rule_game::register(table);
     counting::register(table);
     solving::register(table);
+    explaining::register(table);
     natives!(table, after, moves, position, distinct);
 }
 

@@ -99,9 +99,14 @@ fn scoring(_: &mut Machine, whole: Ref<Game>) -> Result<Game> {
     Ok(like(&whole, Positional { convention, ..game.clone() }))
 }
 
-/// A game that is taken up to symmetry if the other is.
+/// A game that has the moves of another behind it, and is taken up to symmetry if that is.
 fn like(other: &Game, game: Positional) -> Game {
-    Game::Positional { game, symmetric: matches!(other, Game::Positional { symmetric: true, .. }) }
+    match other {
+        Game::Positional { symmetric, history, .. } => {
+            Game::Positional { game, symmetric: *symmetric, history: history.clone() }
+        }
+        Game::Infinite(_) | Game::Rule(_) => game.into(),
+    }
 }
 
 fn picker_chooser(_: &mut Machine, board: Ref<Hypergraph>, last: Player) -> Result<Game> {

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Convention, Positional, Side, State};
+use super::{Action, Convention, History, Positional, Side, State};
 use crate::budget::{Limited, make_room};
 use crate::model::lattice::MAX_CUT;
 use crate::model::{Board, Call, Hypergraph, Invalid, Lattice, Point, Value, box_cells, counted, invalid, plus};
@@ -15,11 +15,14 @@ pub struct LatticeGame {
     pub lattice: Lattice,
     /// The rules and the position, on a board without edges whose cells are those that are held or on offer.
     pub stones: Positional,
+    #[serde(skip)]
+    pub history: History,
 }
 
 impl LatticeGame {
     pub fn new(lattice: &Lattice, convention: Convention, first: Side) -> Self {
-        Self { lattice: lattice.clone(), stones: Positional::new(&bare(Vec::new()), convention, first) }
+        let stones = Positional::new(&bare(Vec::new()), convention, first);
+        Self { lattice: lattice.clone(), stones, history: History::default() }
     }
 
     pub fn convention(&self) -> &Convention {
@@ -117,8 +120,8 @@ impl LatticeGame {
         let Positional { board, state, convention } = stones.clone();
         let used = Side::BOTH.into_iter().flat_map(|side| state.held(side)).chain(state.offered());
         let board = bare(used.map(|cell| board.label(cell)).collect());
-        let state = Self { lattice: self.lattice.clone(), stones }.state_on(&board);
-        Self { lattice: self.lattice.clone(), stones: Positional { board, convention, state } }
+        let state = Self { stones, ..self.clone() }.state_on(&board);
+        Self { stones: Positional { board, convention, state }, ..self.clone() }
     }
 
     /// The game after the move that a value names, if that is legal.
@@ -136,11 +139,9 @@ impl LatticeGame {
         if self.is_over() || !vertices.iter().copied().all(is_allowed) {
             return None;
         }
-        Some(self.with_stones(game.played(if sizes.is_some() {
-            Action::set(vertices)
-        } else {
-            Action::Take(vertices[0])
-        })))
+        let chosen = if sizes.is_some() { Action::set(vertices) } else { Action::Take(vertices[0]) };
+        let history = self.history.after(name, sizes.is_some(), self.convention().turns());
+        Some(Self { history, ..self.with_stones(game.played(chosen)) })
     }
 
     /// Checks a game that was read from a file.

@@ -21,7 +21,7 @@ pub(super) struct Summary {
 
 struct Header {
     summary: Summary,
-    /// If present, they hold the members, and the allocation has none.
+    /// If present, they hold the members, and the allocation has nothing but the subject, if there is one.
     edits: Option<Box<Edits>>,
 }
 
@@ -75,6 +75,17 @@ impl Seq {
         change(&mut edits);
         let header = Header { summary: edits.summary, edits: Some(edits) };
         Self(Some(ThinArc::from_header_and_iter(header, std::iter::empty())))
+    }
+
+    /// The entries of a map, which remember what they are about. This only affects how they are shown.
+    pub fn about(self, subject: Value) -> Self {
+        let edits = self.into_edits(Keys::Entries);
+        let header = Header { summary: edits.summary, edits: Some(edits) };
+        Self(Some(ThinArc::from_header_and_iter(header, std::iter::once(subject))))
+    }
+
+    pub fn subject(&self) -> Option<&Value> {
+        self.edits().and(self.0.as_ref()?.slice.first())
     }
 
     /// The members at some places. It shares them with the whole, so that walking a list by its tails is linear.

@@ -6,7 +6,7 @@ mod plays;
 
 use smallvec::{SmallVec, smallvec};
 
-pub use outcomes::{best_play, odds, possible_results, results, winner_of};
+pub use outcomes::{Standing, best_play, odds, possible_results, results, standings, winner_of};
 pub use parts::{grundy_values, is_odd, lengths_by_parts};
 pub use plays::{Lengths, count_plays, lengths};
 

@@ -24,6 +24,22 @@ impl Standing {
     pub fn winner(&self) -> Option<Side> {
         winner_of(&self.score)
     }
+
+    /// Which of two standings a side would rather move to.
+    pub fn compare_for(&self, mover: Side, other: &Self) -> Ordering {
+        let by_score = if mover == Side::One { self.score.cmp(&other.score) } else { other.score.cmp(&self.score) };
+        let by_length = self.duration.cmp(&other.duration);
+        by_score.then(if self.winner() == Some(mover) { by_length.reverse() } else { by_length })
+    }
+
+    fn at_the_end(score: Value) -> Self {
+        Self { score, duration: 0 }
+    }
+
+    fn before(mover: Side, moves: &[(&Self, &Value)]) -> Self {
+        let best = moves.iter().map(|(standing, _)| *standing).max_by(|a, b| a.compare_for(mover, b));
+        best.map(|best| Self { score: best.score.clone(), duration: best.duration + 1 }).unwrap_or_default()
+    }
 }
 
 /// Side one wins with a positive score, and 0 is a draw.
@@ -47,21 +63,29 @@ fn fold_judged<R: Judged, S: Clone + Default>(
     end: impl Fn(Value) -> S,
     choose: impl Fn(Side, &[(&S, &Value)]) -> S,
 ) -> Result<S, R::Error> {
-    let both = graph.fold(budget, |node, moves: &[(&[S; 2], &Value)], _| {
-        let position = &graph.position(node);
-        let turn = rules.turn(position)?;
-        let mut for_side = |side: Side| -> Result<S, R::Error> {
-            if moves.is_empty() {
-                return rules.score(position, side).map(&end);
-            }
-            Ok(choose(side, &moves.iter().map(|(after, weight)| (&after[!side], *weight)).collect::<Vec<_>>()))
-        };
-        Ok::<_, R::Error>(match turn {
-            Some(side) => for_side(side).map(|summary| [summary.clone(), summary])?,
-            None => [for_side(Side::One)?, for_side(Side::Two)?],
-        })
-    })?;
+    let both = graph.fold(budget, |node, moves, _| summarise(rules, &graph.position(node), moves, &end, &choose))?;
     Ok(both[starter].clone())
+}
+
+/// The summary of one position for each side to move, from those of its moves.
+fn summarise<R: Judged, S: Clone>(
+    rules: &mut R,
+    position: &Value,
+    moves: &[(&[S; 2], &Value)],
+    end: impl Fn(Value) -> S,
+    choose: impl Fn(Side, &[(&S, &Value)]) -> S,
+) -> Result<[S; 2], R::Error> {
+    let turn = rules.turn(position)?;
+    let mut for_side = |side: Side| -> Result<S, R::Error> {
+        if moves.is_empty() {
+            return rules.score(position, side).map(&end);
+        }
+        Ok(choose(side, &moves.iter().map(|(after, weight)| (&after[!side], *weight)).collect::<Vec<_>>()))
+    };
+    Ok(match turn {
+        Some(side) => for_side(side).map(|summary| [summary.clone(), summary])?,
+        None => [for_side(Side::One)?, for_side(Side::Two)?],
+    })
 }
 
 /// The standing of the start.
@@ -71,19 +95,18 @@ pub fn best_play<R: Judged>(
     starter: Side,
     budget: &Budget,
 ) -> Result<Standing, R::Error> {
-    let choose = |mover: Side, moves: &[(&Standing, &Value)]| {
-        let options = moves.iter().map(|(standing, _)| *standing);
-        let best = options.max_by(|a, b| {
-            let by_score = if mover == Side::One { a.score.cmp(&b.score) } else { b.score.cmp(&a.score) };
-            by_score.then(if a.winner() == Some(mover) {
-                b.duration.cmp(&a.duration)
-            } else {
-                a.duration.cmp(&b.duration)
-            })
-        });
-        best.map(|best| Standing { score: best.score.clone(), duration: best.duration + 1 }).unwrap_or_default()
-    };
-    fold_judged(graph, rules, (starter, budget), |score| Standing { score, duration: 0 }, choose)
+    fold_judged(graph, rules, (starter, budget), Standing::at_the_end, Standing::before)
+}
+
+/// What best play brings from each position, for each side to move.
+pub fn standings<R: Judged>(graph: &Graph, rules: &mut R, budget: &Budget) -> Result<Vec<[Standing; 2]>, R::Error> {
+    budget.reserve(graph.size(), size_of::<[Standing; 2]>())?;
+    let mut all = vec![<[Standing; 2]>::default(); graph.size()];
+    graph.fold(budget, |node, moves, _| {
+        all[node as usize] = summarise(rules, &graph.position(node), moves, Standing::at_the_end, Standing::before)?;
+        Ok::<_, R::Error>(all[node as usize].clone())
+    })?;
+    Ok(all)
 }
 
 /// The numbers of plays that side one wins, that side two wins, and that are drawn.

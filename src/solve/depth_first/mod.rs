@@ -24,4 +24,4 @@ mod table;
 mod tests;
 mod timed;
 
-pub use solver::solver_for;
+pub use solver::{AnySolver, solver_for};

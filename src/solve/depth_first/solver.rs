@@ -19,6 +19,9 @@ const MAX_VERTICES: Limit = Limit::new(4_096, "vertices in the search of a game 
 
 /// A solver for any convention and width. What it proves for one question serves the next.
 pub trait AnySolver {
+    /// Turns to another position of the same game.
+    fn move_to(&mut self, game: &Positional) -> Limited<()>;
+
     /// Whether the value reaches a target, or `None` if about `effort` steps in all do not tell.
     fn reaches_within(&mut self, target: i64, effort: u64) -> Limited<Option<bool>>;
 
@@ -144,6 +147,12 @@ impl<const WORDS: usize, R: Rules<WORDS>> Solver<WORDS, R> {
 }
 
 impl<const WORDS: usize, R: Rules<WORDS>> AnySolver for Solver<WORDS, R> {
+    fn move_to(&mut self, game: &Positional) -> Limited<()> {
+        (self.banked, self.start) = self.search.rules.start(game, &self.search.meter.budget)?;
+        self.game = game.clone();
+        Ok(())
+    }
+
     fn reaches_within(&mut self, target: i64, effort: u64) -> Limited<Option<bool>> {
         self.search.effort = effort;
         let found = self.search.start_reaches(&self.start, target - self.banked);

@@ -34,6 +34,11 @@ impl Solver {
         self.game.shares_board_and_rules(game).then(|| Self { game: game.clone(), ..self })
     }
 
+    /// Turns to another position of the same game.
+    pub fn move_to(&mut self, game: &Positional) {
+        self.game = game.clone();
+    }
+
     /// From now on, long searches keep their notes in this archive, or nowhere.
     pub fn keep_notes_in(&mut self, archive: Option<Arc<dyn Archive>>) {
         self.parts.archive = archive;

@@ -1,0 +1,98 @@
+//! Where the vertices of a diagram go. Nothing here draws.
+
+pub mod geometry;
+mod labels;
+pub mod layers;
+pub mod lines;
+pub mod stress;
+mod tree;
+
+pub use labels::label_places;
+
+use super::scene::{At, around};
+use crate::budget::checkpoint;
+use geometry::{crosses, distance, distance_to_segment};
+
+/// A graph with more vertices is not put on a circle.
+const MAX_ON_A_CIRCLE: usize = 100;
+/// A graph with more edges for each vertex looks best on a circle.
+const DENSE: usize = 4;
+/// An edge must keep so far from the vertices that it passes.
+const CLEARANCE: f64 = 0.2;
+
+pub type Edge = [usize; 2];
+
+/// Evenly spaced points, clockwise from the top.
+pub fn circle(points: usize, radius: f64) -> Vec<At> {
+    (0..points).map(|index| around([0.0; 2], radius, index as f64 / points as f64)).collect()
+}
+
+pub fn circle_radius(points: usize) -> f64 {
+    (0.16 * points.min(MAX_ON_A_CIRCLE) as f64).max(2.5)
+}
+
+/// A forest hangs from its roots. Another graph lies on a circle, unless a freer layout has fewer crossings.
+/// Neighbours are at least about `spacing` apart.
+pub fn graph(size: usize, edges: &[Edge], spacing: f64) -> Vec<At> {
+    if let Some(places) = tree::forest(size, edges, spacing) {
+        return places;
+    }
+    let round = circle(size, circle_radius(size));
+    if size <= MAX_ON_A_CIRCLE && edges.len() > DENSE * size {
+        return round;
+    }
+    let free = stress::layout(size, edges, spacing);
+    let is_better = || is_clear(&free, edges) && crossings(&free, edges) < crossings(&round, edges);
+    if size > MAX_ON_A_CIRCLE || is_better() { free } else { round }
+}
+
+fn neighbors(size: usize, edges: &[Edge]) -> Vec<Vec<usize>> {
+    let mut neighbors = vec![Vec::new(); size];
+    for &[a, b] in edges {
+        neighbors[a].push(b);
+        neighbors[b].push(a);
+    }
+    neighbors
+}
+
+/// The number of edges on a shortest path from a vertex to each other, if there is one.
+fn distances(neighbors: &[Vec<usize>], start: usize) -> Vec<Option<usize>> {
+    let (mut distances, mut queue) = (vec![None; neighbors.len()], std::collections::VecDeque::from([(start, 0)]));
+    distances[start] = Some(0);
+    while let Some((vertex, steps)) = queue.pop_front() {
+        checkpoint(4 + neighbors[vertex].len());
+        for &next in &neighbors[vertex] {
+            if distances[next].is_none() {
+                distances[next] = Some(steps + 1);
+                queue.push_back((next, steps + 1));
+            }
+        }
+    }
+    distances
+}
+
+fn crossings(places: &[At], edges: &[Edge]) -> usize {
+    let mut count = 0;
+    for (index, edge) in edges.iter().enumerate() {
+        checkpoint(8 * index);
+        let apart = edges[..index].iter().filter(|other| other.iter().all(|end| !edge.contains(end)));
+        count += apart.filter(|other| crosses(edge.map(|end| places[end]), other.map(|end| places[end]))).count();
+    }
+    count
+}
+
+/// Whether no edge seems to end at a vertex that it only passes.
+fn is_clear(places: &[At], edges: &[Edge]) -> bool {
+    edges.iter().all(|edge| {
+        checkpoint(8 * places.len());
+        let mut others = (0..places.len()).filter(|vertex| !edge.contains(vertex));
+        others.all(|vertex| distance_to_segment(places[vertex], edge.map(|end| places[end])) >= CLEARANCE)
+    })
+}
+
+/// The least distance between two of some places.
+pub fn least_gap(places: &[At]) -> f64 {
+    checkpoint(places.len() * places.len());
+    let gaps = places.iter().enumerate().flat_map(|(index, &a)| places[..index].iter().map(move |&b| distance(a, b)));
+    gaps.fold(f64::INFINITY, f64::min)
+}
