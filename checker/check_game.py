@@ -227,12 +227,13 @@ class Strategy:
     def read_patterns(self, patterns: list[Any], turned: list[int]) -> None:
         game, symmetries, opposing = self.game, self.stated["symmetries"], self.game.edges[1 - self.attacker]
         require(has_shape(patterns, ["PATTERN", ...], game.vertices), "the vertices of the patterns")
-        for index in {*turned, *(p["image"][0] for p in patterns if "image" in p)} if patterns else ():
-            require(all({image(symmetries[index], e) for e in f} == set(f) for f in game.edges), "the symmetries")
+        named = {*turned, *(p["image"][0] for p in patterns if "image" in p)} if patterns else set()
+        for p in (p for index, p in enumerate(symmetries) if index in named):
+            require(all({image(p, e) for e in family} == set(family) for family in game.edges), "the symmetries")
         for kind, content in map(variant, patterns):
             if kind == "edge":
-                edge, v = game.edges[self.attacker][content[0]], content[1]
-                self.patterns.append((edge & ~(1 << v), 1 << v, 0, dict.fromkeys(opposing, 0), 1))
+                edge, area = game.edges[self.attacker][content[0]], 1 << content[1]
+                self.patterns.append((edge & ~area, area, 0, dict.fromkeys(opposing, 0), 1))
             elif kind == "image":
                 p, (stones, area, gone, margins, length) = symmetries[content[0]], self.patterns[content[1]]
                 margins = {image(p, e): margin for e, margin in margins.items()}
@@ -290,10 +291,9 @@ class Strategy:
         return sum(turns.owner(clock % turns.clocks) == self.builder for clock in clocks)
 
     def is_answered(self, clock: int) -> bool:
-        turns, builder = self.turns, self.builder
-        if turns.listed is not None:
-            return (builder, builder) not in zip(turns.listed[clock:], turns.listed[clock + 1 :])
-        return self.never_hurts and turns.bias[builder] == 1 and (builder == 1 or clock >= turns.opening - 1)
+        turns, builder, rest = self.turns, self.builder, (self.turns.listed or [])[clock:]
+        single = turns.bias[builder] == 1 and (builder == 1 or clock >= turns.opening - 1)
+        return self.never_hurts and (single if turns.listed is None else (builder, builder) not in zip(rest, rest[1:]))
 
     def attacks_freely(self, pos: Position) -> bool:
         return self.succeeds and self.never_hurts and not pos.edges[self.opponent]
@@ -407,8 +407,8 @@ class Strategy:
 
     def step_parts(self, pos: Position, entries: Any) -> int:
         builder, sets = self.builder, [bits(vertices) for vertices, _ in entries]
-        require(self.separate and not (self.succeeds or pos.edges[1 - builder]), "`parts`")
-        require(self.turns.mover(pos) == builder and sum(map(size, sets)) == size(union(sets)), "`parts`")
+        require(self.separate and not self.succeeds and self.turns.mover(pos) == builder, "`parts`")
+        require(not pos.edges[1 - builder] and sum(map(size, sets)) == size(union(sets)), "`parts`")
         require(all(any(inside(e, s) for s in sets) for e in pos.edges[builder]), "`parts`, which miss an edge")
         return union([self.follow(link, self.tidy(pos.restrict(builder, bits(s)))) for s, link in entries])
 
@@ -476,8 +476,8 @@ def describe(game: Game, labels: list[Any], full: bool) -> str:
     sets = [("free", start.free), ("on offer", start.offer), *((f"{n} holds", h) for n, h in zip(names, start.held))]
     sets += [(f"edge of {name}'s", e) for name, edges in zip(names, game.edges) for e in edges]
     lines = [f"clock: {start.clock}", *(f"turn {c}: {names[side]}" for c, side in enumerate(game.listed or []))]
-    lines += [f"{title}: {json.dumps([labels[v] for v in members(vertices)])}" for title, vertices in sets if full]
-    return "\n  ".join([text, *lines]) if full else text
+    listing = (f"{title}: {json.dumps([labels[v] for v in members(vertices)])}" for title, vertices in sets)
+    return "\n  ".join([text, *lines, *listing]) if full else text
 
 
 def check_file(path: str) -> int:

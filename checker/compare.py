@@ -92,6 +92,8 @@ WRITTEN_GAMES: list[tuple[list[list[int]], int, str, dict[str, Any]]] = [
     (FORKS, 1, "Maker", {"steps": [*FORK_STEPS, {"pass": [[2], [[[0], 3], [[1], 3], [[2], 3]]]}]}),
     (FORKS, 0, "Maker", {"steps": [{"threats": [0, 1, 4, 3, 5]}]}),
     (FORKS, 0, "Maker", {"steps": [{"pattern": 2}], "patterns": FORK_PATTERNS}),
+    # Steps that are never reached may have indices that name nothing.
+    (FORKS, 0, "Maker", {"steps": [{"pattern": 9}, {"turn": [9, 0]}, {"pattern": 2}], "patterns": FORK_PATTERNS}),
     ([[0, 1, 2], [1, 2, 3], [4, 5, 6]], 0, "Breaker", {"steps": PART_STEPS}),
     ([[0, 4], [3, 5]], 1, "Breaker", {"dual": {"transversals": [[3, 4], [4, 5]], "strategy": FORK_STRATEGY}}),
 ]
