@@ -2,6 +2,7 @@
 
 mod endgames;
 mod evaluator;
+mod explaining;
 mod graphs;
 mod ladder;
 mod language;
@@ -33,6 +34,7 @@ fn main() {
         ("ladder2", ladder::second),
         ("endgames", endgames::run),
         ("certificates", ladder::certificates),
+        ("explaining", explaining::run),
         ("graphs", graphs::run),
         ("conventions", graphs::conventions),
         ("state", state::run),

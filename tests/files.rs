@@ -89,16 +89,3 @@ fn labels_stay_text() {
         }
     }
 }
-
-#[test]
-fn the_figures_in_the_manual_are_current() {
-    let folder = Folder::new();
-    folder.run(&[crate::support::root().join("examples/figures.cpl").to_str().unwrap()]).succeeds();
-    for figure in crate::support::files_in("docs/figures", "svg") {
-        let name = figure.file_name().unwrap().to_str().unwrap();
-        assert!(
-            folder.read(name) == std::fs::read_to_string(&figure).unwrap(),
-            "run examples/figures.cpl in docs/figures to draw {name} again"
-        );
-    }
-}

@@ -74,5 +74,5 @@ fn a_game_on_the_edges_of_a_graph_is_drawn_as_that_graph() {
     folder
         .eval("save(after(maker_breaker(spanning_trees(complete_graph(20))), [{0, 1}, {2, 3}]), \"g.svg\")")
         .succeeds();
-    assert_eq!(folder.read("g.svg").matches("dasharray").count(), 1);
+    assert_eq!(folder.read("g.svg").matches("dasharray").count(), 1 + 1, "an edge and the legend");
 }

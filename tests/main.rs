@@ -5,6 +5,7 @@ mod certificates;
 mod command;
 mod diagnostics;
 mod embedding;
+mod figures;
 mod files;
 mod fixtures;
 mod fuzz;
@@ -26,6 +27,7 @@ mod rule_games;
 mod saving;
 mod scripts;
 mod searches;
+mod second_checker;
 #[cfg(target_os = "linux")]
 mod slurm;
 mod state;

@@ -36,6 +36,7 @@ fn check(page: &str) -> usize {
 fn pages() -> impl Iterator<Item = (std::path::PathBuf, String)> {
     files_in("docs", "md")
         .into_iter()
+        .chain(files_in("docs/format", "md"))
         .chain([root().join("README.md")])
         .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
 }

@@ -9,7 +9,7 @@ use crate::eval::family::{as_family, is_endless};
 use crate::eval::ops::to_text;
 use crate::eval::{Flow, Machine, Result};
 use crate::games::Game;
-use crate::model::{Hypergraph, Table, Value};
+use crate::model::{Hypergraph, Label, Matrix, Table, Value};
 use crate::render::scene::Scene;
 use crate::render::svg;
 use crate::render::text;
@@ -67,6 +67,10 @@ pub fn views(machine: &mut Machine, value: Value) -> Result<Vec<Output>> {
     if let Some(Table { columns, rows }) = Table::of_results(&value) {
         let rows = rows.iter().map(|row| row.iter().map(Value::to_bare_string).collect()).collect();
         views.push(Output::Table { columns, rows });
+    }
+    if let Some(matrix) = value.downcast::<Matrix>() {
+        let words = |row: &Vec<Value>| row.iter().map(|cell| Label::of(cell).text).collect();
+        views.push(Output::Table { columns: words(&matrix.header()), rows: matrix.body().iter().map(words).collect() });
     }
     // A board that is too large to draw is still data.
     if let Some(Ok(scene)) = figure_of(&value, SAVED_PERIODS).map(|figure| Scene::of(&figure)) {

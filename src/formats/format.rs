@@ -9,6 +9,8 @@ use crate::model::Invalid;
 pub enum Format {
     Svg,
     Tex,
+    /// The same, but for a picture of a strategy or of a two-way table, which `Tex` writes as text.
+    Tikz,
     Dot,
     Markdown,
     Hgr(hgr::Dialect),
@@ -40,7 +42,7 @@ pub enum Format {
 const NAMES: &[(&str, Format)] = &[
     ("svg", Format::Svg),
     ("tex", Format::Tex),
-    ("tikz", Format::Tex),
+    ("tikz", Format::Tikz),
     ("dot", Format::Dot),
     ("gv", Format::Dot),
     ("md", Format::Markdown),

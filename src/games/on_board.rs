@@ -202,6 +202,14 @@ pub fn duration(machine: &Machine, game: &Positional) -> Result<Option<usize>> {
     }
 }
 
+/// Whether a side can force a win within so many moves, as [`duration`] counts them.
+pub fn wins_in(machine: &Machine, game: &Positional, side: Side, moves: usize) -> Result<bool> {
+    if game.board.definition().is_none() && game.convention.searched() == Searched::ByProofNumbers {
+        return with_solver(machine, game, |solver, budget| solver.wins_in(side, moves, budget));
+    }
+    Ok(wins(machine, game, side)? && duration(machine, game)?.is_some_and(|duration| duration <= moves))
+}
+
 /// The evidence for the result that a method finds.
 pub fn argument(machine: &Machine, game: &Positional, method: &Method) -> Result<Argument> {
     Ok(match method {

@@ -4,7 +4,7 @@ use super::figure::{Cells, Grid, Mark};
 use super::scene::{
     Anchor, At, BLACK, BLUE, GREY, PALE, Paint, Scene, Shape, THIN, VERMILION, between, columns_for, polygon,
 };
-use super::winning_sets::{Panels, is_planar_graph};
+use super::winning_sets::{Panels, is_connected, is_flat_graph};
 use crate::budget::checkpoint;
 use crate::model::{Cake, Period, Side, Value, Vertex};
 
@@ -41,9 +41,14 @@ pub fn draw(cells: &Cells, grid: &Grid) -> Scene {
 }
 
 fn with_winning_sets(cells: &Cells, grid: &Grid, panels: &Panels<'_>) -> Scene {
+    let is_joinable = |set: &&[Vertex]| {
+        let points: Vec<_> = set.iter().map(|&vertex| grid.places[vertex as usize][1..].to_vec()).collect();
+        grid.dimension < 3 && is_connected(&points, &[1, -1])
+    };
+    let are_joined = panels.sets.iter().flatten().all(is_joinable);
     let draw = |sets: &Vec<&[Vertex]>| {
         let (mut drawing, mut small) = (Drawing::of_empty_board(cells, grid), Scene::default());
-        sets.iter().enumerate().for_each(|(index, set)| drawing.winning_set(index, set));
+        sets.iter().enumerate().for_each(|(index, set)| drawing.winning_set(set, (!are_joined).then_some(index)));
         small.insert(drawing.scene, if panels.sets.len() > 1 { PANEL_SCALE } else { 1.0 }, [0.0; 2]);
         small
     };
@@ -64,7 +69,7 @@ fn with_marks(cells: &Cells, grid: &Grid) -> Scene {
     };
     let are_pairs = cells.are_pairs();
     let are_dominoes = are_pairs && !cells.cakes.is_empty() && cells.cakes.iter().all(is_domino);
-    let is_graph = cells.cakes.is_empty() && is_planar_graph(&cells.board, grid);
+    let is_graph = cells.cakes.is_empty() && is_flat_graph(&cells.board, grid);
     if is_graph {
         for edge in cells.board.edges() {
             drawing.link(grid.places[edge[0] as usize], grid.places[edge[1] as usize], Paint::line(BLACK, 0.05));
@@ -96,10 +101,10 @@ impl<'a> Drawing<'a> {
         drawing
     }
 
-    /// Joined dots or, since no line can lead to another layer, discs with one number.
-    fn winning_set(&mut self, index: usize, set: &[Vertex]) {
+    /// Joined dots or, where lines would tangle or leave the layer, discs with the number of the set.
+    fn winning_set(&mut self, set: &[Vertex], index: Option<usize>) {
         let places: Vec<Place> = set.iter().map(|&vertex| self.grid.places[vertex as usize]).collect();
-        if self.grid.dimension == 3 {
+        if let Some(index) = index {
             return places
                 .into_iter()
                 .for_each(|at| self.scene.mark(self.centre(at), Mark::Piece(index, Side::One), true));
@@ -213,7 +218,13 @@ impl<'a> Drawing<'a> {
     /// Links some cells by a shortest tree.
     fn join(&mut self, mut apart: Vec<Place>, paint: Paint) {
         let mut joined = apart.split_off(apart.len().saturating_sub(1));
-        let length = |a: Place, b: Place| (distance(a, b), a[1].abs_diff(b[1]).saturating_add(a[2].abs_diff(b[2])));
+        // On hexagons, only one of the two diagonals joins neighbours.
+        let skew = (-2.0 * self.slant) as i64;
+        let length = |a: Place, b: Place| {
+            let is_touching = skew != 0 && a[1].saturating_sub(b[1]).saturating_mul(skew) == a[2].saturating_sub(b[2]);
+            let steps = a[1].abs_diff(b[1]).saturating_add(a[2].abs_diff(b[2]));
+            (distance(a, b), if is_touching { steps / 2 } else { steps })
+        };
         while let Some((index, near)) = (0..apart.len())
             .flat_map(|index| joined.iter().map(move |&near| (index, near)))
             .min_by_key(|&(index, near)| length(apart[index], near))

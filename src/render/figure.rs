@@ -107,10 +107,19 @@ impl Cells {
         self.marks.iter().filter_map(winner).collect()
     }
 
-    /// The graph whose edges are the vertices of the board, in their order, if there is one.
+    /// Whether this is a board for its own sake, with nothing on it.
+    pub fn is_bare(&self) -> bool {
+        self.players.is_none() && self.period.is_none() && self.marks.iter().all(|&mark| mark == Mark::Free)
+    }
+
+    /// The graph whose edges are the vertices of the board, in their order, if the board is best shown by that.
     pub fn graph_of_edges(&self) -> Option<Hypergraph> {
         if let Some(Definition::Subgraphs { graph, .. }) = self.board.definition() {
             return Some(graph.clone());
+        }
+        // That graph would hide the edges of a bare board, and of one that is a graph itself, such as Petersen's.
+        if self.is_bare() || self.board.edges().iter().all(|edge| edge.len() == 2) {
+            return None;
         }
         let ends = |label: &Value| Some(label.to_slice().filter(|ends| label.is_set() && ends.len() == 2)?[..].into());
         let edges: Vec<_> = self.board.labels().iter().map(ends).collect::<Option<_>>()?;

@@ -1,13 +1,15 @@
 //! The outline of a strategy as text, Markdown, LaTeX and DOT.
 
 use super::escape;
+use crate::budget::checkpoint;
 use crate::model::counted;
 use crate::model::outline::{Line, LineKind, Outline};
 
 /// The terminal gets so many lines of an outline.
 const MAX_LINES: usize = 61;
 /// The characters in a line of a box.
-pub(super) const BOX_WIDTH: usize = 46;
+const BOX_WIDTH: usize = 46;
+const WORDS_IN_A_LINE: usize = 100;
 
 impl Line {
     /// Its name with the mark that follows it.
@@ -20,19 +22,24 @@ impl Line {
         format!("{indent}{} {}", self.heading(), escape::printable(&self.text))
     }
 
-    /// Its heading and its text, in rows that fit into a box.
-    pub(super) fn rows(&self) -> Vec<String> {
-        // A line may break after a clause or a word, but not inside the brackets of a move.
-        let (mut words, mut depth) = (vec![self.heading()], 0);
+    /// The pieces of its text between which a line may break. A short move stays whole.
+    fn words(&self) -> Vec<String> {
+        let (mut words, mut depth) = (Vec::<String>::new(), 0);
         for word in self.text.split(' ') {
+            checkpoint(64);
             match words.last_mut() {
-                Some(last) if depth > 0 && last.len() < BOX_WIDTH => *last += &format!(" {word}"),
+                Some(last) if depth > 0 && last.len() < BOX_WIDTH / 2 => *last += &format!(" {word}"),
                 _ => words.push(word.to_owned()),
             }
             depth += word.matches(['(', '{', '[']).count() as i64 - word.matches([')', '}', ']']).count() as i64;
         }
-        let mut rows: Vec<String> = Vec::new();
-        for word in words {
+        words
+    }
+
+    /// Its heading and its text, in rows that fit into a box.
+    pub(super) fn rows(&self) -> Vec<String> {
+        let mut rows = vec![self.heading()];
+        for word in self.words() {
             match rows.last_mut() {
                 Some(row) if row.len() + word.len() < BOX_WIDTH => *row += &format!(" {word}"),
                 _ => rows.push(word),
@@ -88,10 +95,12 @@ impl Outline {
     pub fn to_latex(&self) -> String {
         let mut text = format!("\\par\\noindent {}\\par\\smallskip\n", escape::tex(&self.claim));
         for line in &self.lines {
-            let (indent, heading, sentence) = (line.depth.saturating_sub(1), line.heading(), escape::tex(&line.text));
-            text += &format!(
-                "{{\\raggedright\\leftskip={indent}em\\hangindent=1em\\noindent\\textbf{{{heading}}} {sentence}\\par}}\n"
-            );
+            let words: Vec<String> = line.words().iter().map(|word| escape::tex(word).replace(' ', "~")).collect();
+            // TeX reads lines of a limited length only.
+            let sentence = words.chunks(WORDS_IN_A_LINE).map(|words| words.join(" ")).collect::<Vec<_>>().join("\n");
+            let (indent, heading) = (line.depth.saturating_sub(1), line.heading());
+            let shape = format!("\\raggedright\\leftskip={indent}em\\hangindent=1em\\noindent");
+            text += &format!("{{{shape}\\textbf{{{heading}}} {sentence}\\par}}\n");
         }
         text
     }

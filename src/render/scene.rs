@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::figure::Figure;
 use super::layout::geometry::distance;
+use super::winning_sets::is_small_solid_graph;
 use super::{board_scene, diagram, plot};
 use crate::budget::checkpoint;
 use crate::model::{Invalid, Label};
@@ -125,7 +126,7 @@ impl Scene {
     pub fn of(figure: &Figure<'_>) -> Result<Self, Invalid> {
         match figure {
             Figure::Cells(cells) => {
-                let mut scene = match cells.grid() {
+                let mut scene = match cells.grid().filter(|grid| !is_small_solid_graph(cells, grid)) {
                     Some(grid) => board_scene::draw(cells, &grid),
                     None => diagram::board(cells)?,
                 };

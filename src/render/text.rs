@@ -26,16 +26,18 @@ pub fn draw(figure: &Figure<'_>) -> Option<String> {
 }
 
 pub fn of_cells(cells: &Cells) -> String {
-    let Some(grid) = cells.grid() else { return listing(cells) };
-    // A game is shown by its stones alone, as it is after every move.
-    if let Some(panels) = cells.players.is_none().then(|| Panels::of(cells, &grid, MAX_PANELS)).flatten() {
-        return winning_sets(cells, &grid, panels);
+    let picture = cells.grid().map_or_else(|| listing(cells), |grid| of_grid(cells, &grid));
+    let legend = cells.winners().into_iter().map(|(winner, _)| format!("\n{}: {}", initial(winner), meaning(winner)));
+    picture + &legend.collect::<String>()
+}
+
+fn of_grid(cells: &Cells, grid: &Grid) -> String {
+    if let Some(panels) = Panels::of(cells, grid, MAX_PANELS) {
+        return winning_sets(cells, grid, panels);
     }
     let are_pairs = cells.are_pairs();
     let symbols = || cells.marks.iter().map(|&mark| symbol(mark, are_pairs)).collect();
-    let picture = dominoes(cells, &grid).unwrap_or_else(|| labelled_grid(cells, &grid, symbols()));
-    let legend = cells.winners().into_iter().map(|(winner, _)| format!("\n{}: {}", initial(winner), meaning(winner)));
-    picture + &legend.collect::<String>()
+    dominoes(cells, grid).unwrap_or_else(|| labelled_grid(cells, grid, symbols()))
 }
 
 /// Copies of the board, on which the cells of a winning set share a letter.
@@ -159,8 +161,7 @@ fn dominoes(cells: &Cells, grid: &Grid) -> Option<String> {
 fn listing(cells: &Cells) -> String {
     let mut lines: Vec<String> = if cells.marks.iter().all(|mark| *mark == Mark::Free) {
         // Printing a board that has a definition lists nothing.
-        let edges =
-            if cells.board.definition().is_some() || cells.players.is_some() { &[] } else { cells.board.edges() };
+        let edges = if cells.board.definition().is_some() || !cells.is_bare() { &[] } else { cells.board.edges() };
         edges.iter().take(MAX_ROWS + 1).map(|edge| cells.board.label_set(edge).shortened(200)).collect()
     } else if cells.cakes.is_empty() {
         let owners = Side::BOTH.map(|side| Mark::Owned(side, None));

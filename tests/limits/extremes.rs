@@ -232,7 +232,13 @@ fn no_format_panics_or_overruns() {
         "pairing(in_a_row(9), period: 400, timeout: 0)",
         "placement(mnk(30, 30, 7), 8, timeout: 0)",
     ];
-    let mut values = [BOARDS, POSITIONAL_GAMES, DIFFERENCES, &tables, &answers].concat();
+    let figures = [
+        "plot(1..2 * 10^6, kind: \"points\")",
+        "grid([((m, n), m) for m in 1..1_000 for n in 1..1_000])",
+        "strategy(subtraction({1, 2}, 30_000))",
+        "game_graph(nim([9, 10, 11]))",
+    ];
+    let mut values = [BOARDS, POSITIONAL_GAMES, DIFFERENCES, &tables, &answers, &figures].concat();
     for format in formats {
         rng.shuffle(&mut values);
         for value in values.iter().take(scale() as usize) {
@@ -292,6 +298,17 @@ fn operators_and_known_cases_keep_to_their_limits() {
         "guess_recurrence([n^n % 1_000_003 for n in 1..3_000], degree: 30)",
         "count(vector_classes(12, modulo: 24, dimension: 6))",
         "extension(in_a_row(9), [{(0, 0), (1, 0)}, {(10^6, 10^6), (10^6, 10^6 + 1)}]).unique",
+        "save(game_graph(subtraction(1..8, 480)), \"g.svg\")",
+        "save(random_hypergraph(500, 4_900, 2, seed: 1), \"g.svg\")",
+        "save(given(strong(cliques(100, 2)), {First: [{1, 2}]}), \"g.tex\")",
+        "save(torus(in_a_row(7), 60), \"g.svg\")",
+        "save(hypergraph([tuples(0..99, 2), [(0, 0), (1, 1)]]), \"g.svg\")",
+        "save(strategy(subtraction({1, 2}, 10^6)), \"s.tex\")",
+        "plot([((n, n), n) for n in 1..3_000])",
+        "save(plot([((n, n), n) for n in 1..3_000]), \"p.svg\")",
+        "grid([((n, n), n) for n in 1..3_000])",
+        "save(grid({(1, 1): SHARED}), \"t.md\")",
+        "plot({SHARED: 1})",
         "fn deep(n) = [deep(n + 1), list(1..1000)]; deep(0)",
     ];
     all_keep_to_their_limits(programs.map(|code| code.replace("SHARED", SHARED)).into());

@@ -48,6 +48,10 @@ fn every_question_that_searches_takes_a_timeout() {
     let questions = [
         ("best_moves", HARD),
         ("duration", HARD),
+        ("main_line", HARD),
+        ("move_values", HARD),
+        ("strategy", HARD),
+        ("strategy", ENDLESS),
         ("grundy", ENDLESS),
         ("lengths", ENDLESS),
         ("results", ENDLESS),

@@ -75,8 +75,7 @@ pub fn scene(machine: &mut Machine, value: &Value, second: SecondSearch) -> Resu
             Error::new(format!("this answer has nothing to draw ({})", answer.verdict()))
         }
         _ => expected(
-            "something to draw, such as a finite board, a position, a graph, a plot, a partition, or a pairing in up to \
-             three dimensions",
+            "something to draw: a finite board, a position, a graph, a plot, or a pattern in up to three dimensions",
             value,
         ),
     })

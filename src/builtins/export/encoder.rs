@@ -47,10 +47,10 @@ impl Encoder {
             Format::Markdown => Self::Table(|table| Ok(table.to_markdown())),
             Format::Tex if is_matrix => Self::Matrix(|matrix| Ok(matrix.to_latex())),
             Format::Tex if is_strategy => Self::Outline(|outline| Ok(outline.to_latex())),
-            Format::Tex if value.is_collection() && move_values(value).is_none() => {
+            Format::Tex | Format::Tikz if value.is_collection() && move_values(value).is_none() => {
                 Self::Table(|table| Ok(table.to_latex()))
             }
-            Format::Tex => Self::Scene(|scene| Ok(tikz::write(scene))),
+            Format::Tex | Format::Tikz => Self::Scene(|scene| Ok(tikz::write(scene))),
             Format::Svg => Self::Scene(|scene| Ok(svg::write(scene))),
             Format::NamedAsBFile if !value.is_collection() => Self::Board(marked_edge_list),
             Format::Oeis | Format::NamedAsBFile => Self::Terms(b_file::write),

@@ -38,7 +38,7 @@ pub fn import(text: &str, format: Format) -> Result<Reading<Content>, Invalid> {
         Format::Markdown => {
             return Err(invalid!("Markdown can be saved, but not loaded").hint("`format: \"text\"` reads any file"));
         }
-        Format::Svg | Format::Tex | Format::Dot | Format::Qdimacs => {
+        Format::Svg | Format::Tex | Format::Tikz | Format::Dot | Format::Qdimacs => {
             return Err(invalid!("pictures and formulas can be saved, but not loaded"));
         }
     })

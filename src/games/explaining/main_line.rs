@@ -70,10 +70,17 @@ fn least_best_move(
     if game.convention.has_score() {
         return Ok(on_board::best_moves(machine, game)?.into_iter().min().expect("play goes on"));
     }
+    let mover = game.mover(&game.state).expect("play goes on");
     for chosen in game.each_move(&game.state) {
         machine.tick()?;
         let next = game.played(chosen.clone());
-        if winner(machine, &next)? == result && (left.is_none() || on_board::duration(machine, &next)? == left) {
+        let is_best = match result.zip(left) {
+            Some((winner, left)) if winner == mover => on_board::wins_in(machine, &next, winner, left)?,
+            // No move of the loser's can put off the end by more.
+            Some((winner, left)) => left == 0 || !on_board::wins_in(machine, &next, winner, left - 1)?,
+            None => !on_board::wins(machine, &next, !mover)?,
+        };
+        if is_best {
             return Ok(chosen);
         }
     }
@@ -83,7 +90,7 @@ fn least_best_move(
 /// How the best move of a game given by rules is found.
 enum Guide {
     /// Positions may recur.
-    Retrograde(Standings),
+    Retrograde(Box<Standings>),
     /// What best play brings from each position, for each side to move.
     Folded(HashMap<Value, [Standing; 2]>),
     /// The length of the play does not depend on the choice among the best moves, or does not matter.
@@ -106,7 +113,7 @@ fn by_rules(machine: &mut Machine, start: &RuleGame) -> Result<Vec<Value>> {
 impl Guide {
     fn of(machine: &mut Machine, game: &RuleGame) -> Result<Self> {
         if let Some(standings) = Standings::of(machine, game)? {
-            return Ok(Self::Retrograde(standings));
+            return Ok(Self::Retrograde(Box::new(standings)));
         }
         let whole = &Game::Rule(game.clone());
         let has_one_length = impartial_with_parts(whole).is_some() && lengths(machine, whole)?.len() == 1;

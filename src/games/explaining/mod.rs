@@ -32,6 +32,10 @@ enum Method {
 impl Strategy {
     /// The strategy of a side, or else of the winner, or in a draw of the side to move.
     pub fn find(machine: &mut Machine, whole: &Game, side: Option<Side>) -> Result<Self> {
+        if let Game::Positional { game, .. } = whole {
+            outline::admit(game)?;
+            game.board.list()?;
+        }
         let outcome = outcome(machine, whole)?;
         let prover = match side.or(outcome.winner) {
             Some(side) => side,
@@ -50,7 +54,6 @@ impl Strategy {
                     (None, Some(_)) => Aim::Win,
                     (None, None) => Aim::Draw,
                 };
-                game.board.list()?;
                 let plan = outline::plan(game, prover, aim, machine.budget())?;
                 let outline = wording::outline(claim, game, &plan);
                 (Method::OnBoard(game.clone(), plan), outline)

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::budget::checkpoint;
 use crate::model::outline::{Branch, Fork, Outline};
-use crate::model::{Action, Payoff, Player, Positional, Side, Vertex, in_words};
+use crate::model::{Action, Payoff, Player, Positional, Side, Turns, Vertex, in_words};
 use crate::solve::outline::{self, Link, Node, Plan, Reason};
 
 struct Wording<'a> {
@@ -81,14 +81,18 @@ impl Wording<'_> {
         let (opponent, mut cases) = (!self.plan.prover, Vec::new());
         for (index, (replies, next)) in fork.cases.iter().enumerate() {
             let (name, takes_rest) = (self.name(opponent), fork.has_rest && index + 1 == fork.cases.len());
-            let condition = match replies.first() {
-                None if index == 0 => format!("Whatever {name} does"),
-                None => format!("If {name} does anything else"),
-                Some(first) => {
-                    let named = replies.iter().map(|reply| self.game.move_value(reply).to_string());
-                    let moves = in_words(named.chain(takes_rest.then(|| "anything else".to_owned())), "or");
-                    format!("If {name} {}s {moves}", self.verb(opponent, first))
-                }
+            let named = replies.first().map(|first| {
+                let moves = replies.iter().map(|reply| self.game.move_value(reply).to_string());
+                format!("{}s {}", self.verb(opponent, first), in_words(moves, "or"))
+            });
+            let rest = takes_rest.then_some(match fork.images.is_empty() {
+                true => "does anything else",
+                false => "makes a move that is symmetric to no named one",
+            });
+            let deeds: Vec<&str> = named.as_deref().into_iter().chain(rest).collect();
+            let condition = match named.is_none() && index == 0 {
+                true => format!("Whatever {name} does"),
+                false => format!("If {name} {}", deeds.join(", or ")),
             };
             cases.push((condition, self.branch(*next)));
         }
@@ -116,7 +120,20 @@ impl Wording<'_> {
             Reason::BuildingPairs(pairs) => {
                 format!("{pair}: {}, where any choice of one from each completes a {set}", self.pairs(pairs))
             }
-            Reason::Potential => "the potential is below 1, so always take a heaviest vertex".to_owned(),
+            Reason::Potential => self.potential().to_owned(),
+        }
+    }
+
+    fn potential(&self) -> &'static str {
+        // Each round takes two vertices, so the start shows whether one will be left over.
+        let has_leftover = self.game.state.free().count() % 2 == 1;
+        match self.game.convention.turns() {
+            Turns::Offers { last, .. } if has_leftover && last != self.plan.prover => {
+                "the potential is below 1/2, so always keep the heavier vertex"
+            }
+            Turns::Offers { .. } => "the potential is below 1, so always keep the heavier vertex",
+            Turns::Bundles { .. } => "the potential is below 1, so always keep the lighter vertex",
+            _ => "the potential is below 1, so always take a heaviest vertex",
         }
     }
 }

@@ -28,15 +28,15 @@ pub fn draw(graph: &Digraph) -> Result<Scene, Invalid> {
     let layers = layers::layout(&room, &arcs).ok_or_else(too_large)?;
     let ys = heights(&layers);
     let at = |node: usize| [layers.x[node], ys[layers.layer[node]]];
-    for (([from, _], route), [first, last]) in arcs.iter().zip(&layers.routes).zip(ports(&layers, &widths)) {
-        let mut corners: Vec<At> = Vec::new();
-        for &node in route {
-            corners.extend([-0.5, 0.5].map(|side| [at(node)[0], at(node)[1] + side * HEIGHT]));
+    let [starts, ends] = [true, false].map(|is_upper| ports(&layers, &widths, is_upper));
+    for (arc, route) in layers.routes.iter().enumerate() {
+        // It runs straight down through each layer that it passes, so that it meets no box.
+        let mut corners = vec![[starts[arc], at(route[0])[1] + HEIGHT / 2.0]];
+        for [x, y] in route[1..route.len() - 1].iter().map(|&node| at(node)) {
+            corners.extend([[x, y - HEIGHT / 2.0], [x, y + HEIGHT / 2.0]]);
         }
-        let mut corners = corners[1..corners.len() - 1].to_vec();
-        let end = corners.len() - 1;
-        (corners[0][0], corners[end][0]) = (first, last);
-        if route[0] != *from {
+        corners.push([ends[arc], at(route[route.len() - 1])[1] - HEIGHT / 2.0]);
+        if route[0] != arcs[arc][0] {
             corners.reverse();
         }
         scene.arrow(rounded_off(&corners), BLUE);
@@ -70,20 +70,17 @@ fn heights(layers: &Layers) -> Vec<f64> {
     gaps.into_iter().map(next).collect()
 }
 
-/// Where each arc leaves its upper box and meets its lower one. The arcs of a side are spread along it, in their order.
-fn ports(layers: &Layers, widths: &[f64]) -> Vec<[f64; 2]> {
-    let mut ports = vec![[0.0; 2]; layers.routes.len()];
-    for side in 0..2 {
-        let mut at_vertex = vec![Vec::new(); widths.len()];
-        for (arc, route) in layers.routes.iter().enumerate() {
-            let [own, next] = if side == 0 { [0, 1] } else { [route.len() - 1, route.len() - 2] };
-            at_vertex[route[own]].push((layers.x[route[next]], arc));
-        }
-        for (vertex, mut arcs) in at_vertex.into_iter().enumerate() {
-            arcs.sort_by(|a, b| a.0.total_cmp(&b.0));
-            for (place, &(_, arc)) in arcs.iter().enumerate() {
-                ports[arc][side] = layers.x[vertex] + widths[vertex] * ((place as f64 + 0.5) / arcs.len() as f64 - 0.5);
-            }
+/// Where each arc leaves its upper box, or else meets its lower one. The arcs of a box are spread along its side.
+fn ports(layers: &Layers, widths: &[f64], is_upper: bool) -> Vec<f64> {
+    let (mut ports, mut at_vertex) = (vec![0.0; layers.routes.len()], vec![Vec::new(); widths.len()]);
+    for (arc, route) in layers.routes.iter().enumerate() {
+        let [own, next] = if is_upper { [0, 1] } else { [route.len() - 1, route.len() - 2] };
+        at_vertex[route[own]].push((layers.x[route[next]], arc));
+    }
+    for (vertex, mut arcs) in at_vertex.into_iter().enumerate() {
+        arcs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (place, &(_, arc)) in arcs.iter().enumerate() {
+            ports[arc] = layers.x[vertex] + widths[vertex] * ((place as f64 + 0.5) / arcs.len() as f64 - 0.5);
         }
     }
     ports

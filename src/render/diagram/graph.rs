@@ -22,8 +22,9 @@ fn edges_of(graph: &Hypergraph) -> Vec<Edge> {
 fn lay_out(graph: &Hypergraph, spacing: f64) -> Result<Vec<At>, Invalid> {
     if graph.size() > MAX_VERTICES || graph.edges().len() > MAX_EDGES {
         return Err(invalid!(
-            "a graph that is no grid is drawn for up to {MAX_VERTICES} vertices and {MAX_EDGES} edges; .dot has no limit"
-        ));
+            "a graph that is no grid is drawn for up to {MAX_VERTICES} vertices and {MAX_EDGES} edges"
+        )
+        .hint(".dot has no limit"));
     }
     Ok(layout::graph(graph.size(), &edges_of(graph), spacing))
 }

@@ -11,9 +11,9 @@ use crate::render::scene::{Anchor, At, BLACK, BLUE, GREY, Paint, Scene, Shape, T
 
 /// Longer sides would pass the largest length that TeX has.
 const MAX_SIDE: usize = 500;
-/// Regions are drawn round at most so many vertices, on at most so many copies of them.
+/// Regions are drawn for at most so many vertices and edges, on at most so many copies of the vertices.
 const MAX_ENCLOSED: usize = 24;
-const MAX_PANELS: usize = 9;
+const MAX_PANELS: usize = 6;
 /// Regions that share a vertex in one copy differ in their distance from it, and in their paint.
 const MARGINS: [f64; 3] = [0.72, 0.87, 1.02];
 /// The least distance between two vertices in regions.
@@ -86,13 +86,13 @@ fn enclosable_places(size: usize, edges: &[Vec<Vertex>]) -> Vec<At> {
     };
     let free = stress::layout(size, &edges.iter().flat_map(pairs).collect::<Vec<_>>(), SPACING);
     let scaled = [1.0, 1.4].map(|scale| free.iter().map(|at| at.map(|length| scale * length)).collect());
-    let circles = (3..=8).map(|radius| layout::circle(size, f64::from(radius)));
+    let circles = (3..=5).map(|radius| layout::circle(size, f64::from(radius)));
     scaled.into_iter().chain(circles).find(is_clear).unwrap_or_default()
 }
 
 fn by_regions(cells: &Cells) -> Option<Scene> {
     let (size, edges) = (cells.board.size(), cells.board.edges());
-    if size > MAX_ENCLOSED || edges.iter().any(Vec::is_empty) {
+    if size.max(edges.len()) > MAX_ENCLOSED || edges.iter().any(Vec::is_empty) {
         return None;
     }
     let panels = Some(panels(edges)).filter(|panels| (1..=MAX_PANELS).contains(&panels.len()))?;

@@ -7,7 +7,7 @@ use crate::render::scene::{Anchor, SMALL_TEXT, Scene, text_width};
 const MAX_WIDTH: f64 = 3.6;
 /// A key lists the labels, if they have at most so many bytes and are at most so many.
 const MAX_KEY_BYTES: usize = 120;
-const MAX_KEY_ROWS: usize = 60;
+const MAX_KEY_ROWS: usize = 200;
 
 pub struct Names {
     pub shown: Vec<Label>,

@@ -17,6 +17,8 @@ use geometry::{crosses, distance, distance_to_segment};
 const MAX_ON_A_CIRCLE: usize = 100;
 /// A graph with more edges for each vertex looks best on a circle.
 const DENSE: usize = 4;
+/// A forest may be so many times as wide as it is high.
+const FLATTEST: f64 = 25.0;
 /// An edge must keep so far from the vertices that it passes.
 const CLEARANCE: f64 = 0.2;
 
@@ -31,10 +33,10 @@ pub fn circle_radius(points: usize) -> f64 {
     (0.16 * points.min(MAX_ON_A_CIRCLE) as f64).max(2.5)
 }
 
-/// A forest hangs from its roots. Another graph lies on a circle, unless a freer layout has fewer crossings.
-/// Neighbours are at least about `spacing` apart.
+/// A forest hangs from its roots, unless it is too flat. Another graph lies on a circle, unless a freer layout has
+/// fewer crossings. Neighbours are at least about `spacing` apart.
 pub fn graph(size: usize, edges: &[Edge], spacing: f64) -> Vec<At> {
-    if let Some(places) = tree::forest(size, edges, spacing) {
+    if let Some(places) = tree::forest(size, edges, spacing).filter(|places| !is_a_strip(places)) {
         return places;
     }
     let round = circle(size, circle_radius(size));
@@ -44,6 +46,11 @@ pub fn graph(size: usize, edges: &[Edge], spacing: f64) -> Vec<At> {
     let free = stress::layout(size, edges, spacing);
     let is_better = || is_clear(&free, edges) && crossings(&free, edges) < crossings(&round, edges);
     if size > MAX_ON_A_CIRCLE || is_better() { free } else { round }
+}
+
+fn is_a_strip(places: &[At]) -> bool {
+    let [width, height] = [0, 1].map(|axis| places.iter().map(|at| at[axis]).fold(0.0, f64::max));
+    width > FLATTEST * (height + 1.0)
 }
 
 fn neighbors(size: usize, edges: &[Edge]) -> Vec<Vec<usize>> {

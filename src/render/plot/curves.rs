@@ -88,7 +88,7 @@ impl Drawing<'_> {
 
     fn marker(&mut self, at: At, series: usize, radius: f64) {
         let color = COLORS[series];
-        let paint = if series % 2 == 0 { Paint::solid(color) } else { Paint::outlined(WHITE, color) };
+        let paint = if series.is_multiple_of(2) { Paint::solid(color) } else { Paint::outlined(WHITE, color) };
         self.scene.0.push(match series {
             0 | 3 => Shape::Disc(at, radius, paint),
             1 | 4 => Shape::Polygon(square(at, 1.8 * radius), paint),

@@ -2,9 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::axis::Axis;
+use super::axis::{Axis, least_step};
 use super::shades::{Shades, coarseness};
 use super::thinning;
+use crate::budget::checkpoint;
 use crate::model::plot::{Content, Curves, Kind, MAX_SERIES, Plot};
 use crate::model::{Label, Matrix, Value};
 use crate::render::escape::printable;
@@ -13,6 +14,7 @@ use crate::render::scene::At;
 const COLUMNS: usize = 64;
 /// The rows are at most about so many, and each tick has one of its own.
 const ROWS: usize = 16;
+const MAX_BAR_WIDTH: usize = 5;
 const MAX_GRID_ROWS: usize = 50;
 const MAX_HEADING: usize = 20;
 const SYMBOLS: [char; MAX_SERIES] = ['*', 'o', '+', 'x', '#', '@'];
@@ -72,7 +74,7 @@ impl Canvas {
         let symbol = SYMBOLS[series];
         match data.kind {
             Kind::Points => {
-                let points = points.inspect(|_| crate::budget::checkpoint(32)).filter(|at| !at[1].is_nan());
+                let points = points.inspect(|_| checkpoint(32)).filter(|at| !at[1].is_nan());
                 points.for_each(|at| self.stroke(at, at, symbol));
             }
             Kind::Line => {
@@ -82,11 +84,15 @@ impl Canvas {
                 }
             }
             Kind::Bars => {
-                let (base, shift) =
-                    (if data.is_logarithmic { 0.0 } else { y.share(0.0) }, series as f64 / COLUMNS as f64);
+                let base = if data.is_logarithmic { 0.0 } else { y.share(0.0) };
+                let room = 0.7 * COLUMNS as f64 * least_step(&data.xs) / (x.high - x.low);
+                let width = (room as usize / data.series.len()).clamp(1, MAX_BAR_WIDTH);
                 let symbol = if data.series.len() == 1 { '#' } else { symbol };
                 for (x, [low, high]) in thinning::spans(points, base, COLUMNS) {
-                    self.stroke([x + shift, low], [x + shift, high], symbol);
+                    for column in series * width..(series + 1) * width {
+                        let x = x + (column as f64 - (width * data.series.len() / 2) as f64) / COLUMNS as f64;
+                        self.stroke([x, low], [x, high], if low == high { '_' } else { symbol });
+                    }
                 }
             }
         }
@@ -110,9 +116,17 @@ fn curves(data: &Curves) -> (Vec<String>, Vec<String>) {
     let rule = (0..COLUMNS).map(|column| if ticks.iter().any(|&(at, _)| at == column) { '┬' } else { '─' });
     lines.push(format!("{:margin$} └{}", "", rule.collect::<String>()));
     lines.push(label_line(ticks.iter().map(|(column, label)| (margin + 2 + column, printable(&label.text)))));
-    let named =
-        data.series.iter().zip(SYMBOLS).map(|(series, symbol)| format!("{symbol} {}", printable(&series.name.text)));
-    (lines, if data.series.len() > 1 { named.collect() } else { Vec::new() })
+    let mut legend = Vec::new();
+    let names: Vec<String> = data.names.iter().flatten().map(|name| printable(&name.text)).collect();
+    if names.iter().any(|name| name.width() >= COLUMNS / names.len()) {
+        lines.pop();
+        legend.push(format!("from left to right: {}", names.join(", ")));
+    }
+    if data.series.len() > 1 {
+        let named = data.series.iter().zip(SYMBOLS);
+        legend.extend(named.map(|(series, symbol)| format!("{symbol}: {}", printable(&series.name.text))));
+    }
+    (lines, legend)
 }
 
 /// A character for each cell, or for each block of a large table. One with too many values is written out.
@@ -143,6 +157,6 @@ fn cells(matrix: &Matrix) -> (Vec<String>, Vec<String>) {
     ));
     let explained =
         symbols.iter().zip(&shades.classes).map(|(symbol, class)| (symbol.to_string(), printable(&class.name().text)));
-    let legend = explained.filter(|(symbol, name)| symbol != name).map(|(symbol, name)| format!("{symbol} {name}"));
+    let legend = explained.filter(|(symbol, name)| symbol != name).map(|(symbol, name)| format!("{symbol}: {name}"));
     (lines, legend.chain((side > 1).then(|| coarseness(side))).collect())
 }

@@ -143,22 +143,25 @@ impl Solver {
         Ok(best)
     }
 
+    /// Whether a side can force a win within so many moves of both sides.
+    pub fn wins_in(&mut self, side: Side, moves: usize, budget: &Budget) -> Limited<bool> {
+        let (attacker, at_limit) = match self.game.convention.rules().payoff {
+            _ if self.is_attacker(side) => (side, AtLimit::AttackerFails),
+            // The defender has won once every winning set is blocked.
+            Payoff::EdgeWins | Payoff::EdgesCount => (!side, AtLimit::AttackerWins),
+            // Avoider has won only when the board is full.
+            Payoff::EdgeLoses => return Ok(moves >= self.game.state.free().count() && self.wins(side, budget)?),
+        };
+        let attack = Attack { attacker, limit: moves as u32, at_limit };
+        Ok(self.attacker_wins(&self.game.clone(), attack, budget)? == (attacker == side))
+    }
+
     /// The number of moves when the winner hurries and the loser stalls.
     pub fn duration(&mut self, budget: &Budget) -> Limited<Option<usize>> {
         let Some(winner) = self.winner(budget)? else { return Ok(None) };
-        let free = self.game.state.free().count();
-        let (attacker, at_limit) = match self.game.convention.rules().payoff {
-            _ if self.is_attacker(winner) => (winner, AtLimit::AttackerFails),
-            // The defender has won once every winning set is blocked.
-            Payoff::EdgeWins | Payoff::EdgesCount => (!winner, AtLimit::AttackerWins),
-            // Avoider has won only when the board is full.
-            Payoff::EdgeLoses => return Ok(Some(free)),
-        };
-        for limit in 0..=free {
-            if self.attacker_wins(&self.game.clone(), Attack { attacker, limit: limit as u32, at_limit }, budget)?
-                == (attacker == winner)
-            {
-                return Ok(Some(limit));
+        for moves in 0..=self.game.state.free().count() {
+            if self.wins_in(winner, moves, budget)? {
+                return Ok(Some(moves));
             }
         }
         unreachable!("the winner has won when the board is full")

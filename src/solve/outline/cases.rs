@@ -4,14 +4,13 @@
 
 use super::orbits::Orbit;
 use super::plan::{CASE, Fork, Link, Node};
-use super::replay::Replay;
+use super::replay::{Replay, STEPS_TO_TRY};
 use super::rules::{Position, set_of};
 use super::search::{Search, less};
-use crate::budget::{Limited, sort, sort_by};
+use crate::budget::{Limited, before_growth, sort, sort_by};
 use crate::model::Action;
+use crate::model::bits::Bits;
 
-/// A plan that takes more steps to replay against another move is taken not to answer it.
-const STEPS_FOR_A_REPLY: u64 = 20_000;
 /// Up to symmetry, so many moves are clearer by name than as "anything else".
 const FEW_ORBITS: usize = 3;
 
@@ -53,19 +52,48 @@ impl<const WORDS: usize> Search<'_, WORDS> {
     }
 
     /// Which moves a plan answers, that was made for one of them.
-    fn coverage(&self, link: Link, at: &Position<WORDS>, replies: &[Action], own: usize) -> Vec<bool> {
-        let (rules, mut covers) = (self.rules, vec![false; replies.len()]);
-        let (mut replay, mut group) = (Replay::new(rules, &self.nodes.all), set_of(replies[own].vertices()));
+    fn coverage(&mut self, link: Link, at: &Position<WORDS>, replies: &[Action], own: usize) -> Vec<bool> {
+        let rules = self.rules;
+        // A plan seldom survives the loss of a vertex that it counts on, so that is not tried.
+        let needed = if rules.is_race_for_edges() { self.zone(link) } else { Bits::EMPTY };
+        let mut covers: Vec<bool> = replies.iter().map(|reply| !needed.meets(set_of(reply.vertices()))).collect();
+        let mut replay = Replay::new(rules, &self.nodes.all);
+        let mut group = set_of(replies[own].vertices());
+        covers[own] = true;
+        if rules.tests_cases_at_once() {
+            let all = rules.after_any(at, group | (rules.free(at) - needed));
+            if replay.holds_within(link, &all, replies.len() as u64 * STEPS_TO_TRY) {
+                return covers;
+            }
+        }
         // A group that is tested at once has room for the most moves if the weakest come first.
         for (index, reply) in replies.iter().enumerate().rev() {
-            let wider = group | set_of(reply.vertices());
-            let next = if rules.tests_cases_at_once() { rules.after_any(at, wider) } else { rules.after(at, reply) };
-            covers[index] = index == own || replay.holds_within(link, &next, STEPS_FOR_A_REPLY);
-            if covers[index] {
-                group = wider;
+            if covers[index] && index != own {
+                let wider = group | set_of(reply.vertices());
+                let next =
+                    if rules.tests_cases_at_once() { rules.after_any(at, wider) } else { rules.after(at, reply) };
+                covers[index] = replay.holds_within(link, &next, STEPS_TO_TRY);
+                group = if covers[index] { wider } else { group };
             }
         }
         covers
+    }
+
+    /// The vertices that a plan takes, forces or names in a reason.
+    pub fn zone(&mut self, link: Link) -> Bits<WORDS> {
+        // Each node links only to earlier ones.
+        while self.zones.len() <= link as usize {
+            before_growth(self.zones.len(), self.zones.capacity(), size_of::<Bits<WORDS>>());
+            let after = |next: &Link| self.zones[*next as usize];
+            let zone = match &self.nodes.all[self.zones.len()] {
+                Node::End(reason) => set_of(reason.vertices()),
+                Node::Play(chosen, next) => set_of(chosen.vertices()) | after(next),
+                Node::Forced(vertex, next) => after(next).with(*vertex),
+                Node::Fork(fork) => fork.cases.iter().fold(Bits::EMPTY, |all, (_, next)| all | after(next)),
+            };
+            self.zones.push(zone);
+        }
+        self.zones[link as usize]
     }
 
     /// Gives the orbits to few answers, each time to the one that meets the most. That one comes last.

@@ -66,7 +66,7 @@ impl<'a> Follower<'a> {
                 vertices.iter().find(is_at_hand).copied().map(Action::Take)
             }
             Reason::BlockingPairs(pairs) | Reason::BuildingPairs(pairs) => self.move_in_pairs(pairs),
-            Reason::Potential => self.heaviest_vertex().map(Action::Take),
+            Reason::Potential => self.vertex_by_weight().map(Action::Take),
         }
     }
 
@@ -82,17 +82,21 @@ impl<'a> Follower<'a> {
         entered.map(|(_, partner)| partner).or(whole.map(|pair| pair[0])).map(Action::Take)
     }
 
-    /// The free vertex whose live edges of the opponent's weigh most.
-    fn heaviest_vertex(&self) -> Option<Vertex> {
+    /// The vertex that weighs most in the live edges of the builder or, for a prover who is the builder, least.
+    fn vertex_by_weight(&self) -> Option<Vertex> {
         let (state, prover) = (&self.game.state, self.plan.prover);
-        let mut weights = vec![0; state.owners.len()];
-        for edge in self.game.edges_of(!prover) {
+        let (builder, mut weights) = (self.game.convention.builder_for(!prover), vec![0; state.owners.len()]);
+        for edge in self.game.edges_of(builder) {
             checkpoint(4 * edge.len());
-            if edge.iter().all(|&vertex| state.owners[vertex as usize] != Some(prover)) {
+            if edge.iter().all(|&vertex| state.owners[vertex as usize] != Some(!builder)) {
                 let weight = weight(edge.iter().filter(|&&vertex| state.is_free(vertex)).count() as u32);
                 edge.iter().for_each(|&vertex| weights[vertex as usize] += weight);
             }
         }
-        state.free().min_by_key(|&vertex| std::cmp::Reverse(weights[vertex as usize]))
+        let pool = state.offer.clone().unwrap_or_else(|| state.free().collect()).into_iter();
+        match builder == prover {
+            true => pool.min_by_key(|&vertex| weights[vertex as usize]),
+            false => pool.min_by_key(|&vertex| std::cmp::Reverse(weights[vertex as usize])),
+        }
     }
 }

@@ -29,6 +29,11 @@ use crate::model::{Positional, Side};
 
 const MAX_VERTICES: Limit = Limit::new(4_096, "vertices in the outline of a strategy");
 
+/// Refuses a board that is too large for a plan, which is worth knowing before the game is solved.
+pub fn admit(game: &Positional) -> Limited<()> {
+    MAX_VERTICES.admit(game.board.size())
+}
+
 /// A plan that has been replayed against every defence. The prover must be able to reach his aim.
 pub fn plan(game: &Positional, prover: Side, aim: Aim, budget: &Budget) -> Limited<Plan> {
     // On one thread the effort of each search, and so the plan, is the same in every run.

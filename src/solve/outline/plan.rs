@@ -66,7 +66,7 @@ pub enum Reason {
     BlockingPairs(Vec<[Vertex; 2]>),
     /// The builder gets a vertex of each pair, and every choice of them completes an edge.
     BuildingPairs(Vec<[Vertex; 2]>),
-    /// The criterion of Erdős and Selfridge holds, and he is to move.
+    /// The edges that could harm him weigh so little that he can play by their weights.
     Potential,
 }
 
@@ -84,6 +84,15 @@ impl Fork {
 }
 
 impl Reason {
+    /// The vertices that it names.
+    pub fn vertices(&self) -> &[Vertex] {
+        match self {
+            Self::Completed | Self::Blocked | Self::Stopped | Self::Scored | Self::Potential => &[],
+            Self::Threats(vertices) | Self::Awaited(vertices) => vertices,
+            Self::BlockingPairs(pairs) | Self::BuildingPairs(pairs) => pairs.as_flattened(),
+        }
+    }
+
     fn cost(&self) -> u64 {
         match self {
             Self::Completed | Self::Blocked | Self::Stopped | Self::Scored | Self::Threats(_) | Self::Awaited(_) => 0,

@@ -207,9 +207,24 @@ impl<const WORDS: usize> Rules<'_, WORDS> {
         Some(still_open)
     }
 
+    /// Whether the prover can keep the weights of the edges that could harm him below that of a completed one.
     pub fn has_low_potential(&self, at: &Position<WORDS>) -> bool {
-        let applies = self.defends() && self.answers(at) && self.mover(at) == Some(self.prover);
-        applies && self.live(at, !self.prover).map(|edge| weight(edge.len())).sum::<u128>() < ONE
+        let Some(bound) = self.potential_bound(at).filter(|_| self.defends()) else { return false };
+        self.live(at, self.game.convention.builder_for(!self.prover)).map(|edge| weight(edge.len())).sum::<u128>()
+            < bound
+    }
+
+    /// Who takes a heaviest vertex makes up for the next of the opponent's (Erdős and Selfridge). Who chooses from a
+    /// pair can give the builder the lighter vertex, so then only a leftover can raise the potential, by doubling it.
+    fn potential_bound(&self, at: &Position<WORDS>) -> Option<u128> {
+        let chooses = self.turns.picker() == Some(!self.prover) && at.offer.is_empty();
+        match self.turns {
+            Turns::Offers { last, .. } if chooses && last != self.prover && self.free(at).len() % 2 == 1 => {
+                Some(ONE / 2)
+            }
+            Turns::Offers { .. } | Turns::Bundles { bias: 1, .. } => chooses.then_some(ONE),
+            _ => (self.answers(at) && self.mover(at) == Some(self.prover)).then_some(ONE),
+        }
     }
 }
 

@@ -8,6 +8,9 @@ use crate::budget::{before_growth, deeper};
 use crate::model::Action;
 use crate::model::bits::Bits;
 
+/// A plan that takes more steps to replay in a position that it was not made for is taken to fail there.
+pub const STEPS_TO_TRY: u64 = 20_000;
+
 pub struct Replay<'a, const WORDS: usize> {
     rules: &'a Rules<'a, WORDS>,
     nodes: &'a [Node],

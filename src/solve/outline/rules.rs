@@ -89,8 +89,8 @@ impl<'a, const WORDS: usize> Rules<'a, WORDS> {
     /// What a side lacks of each of its edges that the other side has not touched.
     pub fn live(&self, at: &Position<WORDS>, side: Side) -> impl Iterator<Item = Bits<WORDS>> {
         self.spend(8 + WORDS * self.edges[side].len());
-        let held = at.held;
-        self.edges[side].iter().filter(move |edge| !edge.meets(held[!side])).map(move |&edge| edge - held[side])
+        let (own, other) = (at.held[side], at.held[!side]);
+        self.edges[side].iter().filter(move |edge| !edge.meets(other)).map(move |&edge| edge - own)
     }
 
     /// The vertices with which a side would complete an edge.

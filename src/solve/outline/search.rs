@@ -1,6 +1,6 @@
 //! Choosing the prover's moves so that the plan is short.
 //!
-//! A first pass takes the first good move everywhere. Later passes try more moves in each position, and drop one as
+//! A first pass takes the engine's move everywhere. Later passes try more moves in each position, and drop one as
 //! soon as it costs as much as the plan at hand. They stop after a fixed effort, so the plan is the same in every run.
 
 use hashbrown::HashMap;
@@ -9,7 +9,7 @@ use super::oracle::Oracle;
 use super::orbits::Symmetries;
 use super::plan::{Aim, CASE, Link, Node, Nodes, Plan, Reason};
 use super::reasons::in_order;
-use super::replay::Replay;
+use super::replay::{Replay, STEPS_TO_TRY};
 use super::rules::{Position, Rules};
 use crate::budget::{Budget, Limited, before_growth, deeper};
 use crate::model::bits::Bits;
@@ -21,7 +21,7 @@ pub const UNBOUNDED: u64 = u64::MAX;
 
 /// How many good moves each pass tries in a position.
 const WIDTHS: [usize; 4] = [1, 2, 4, 8];
-/// The effort of the later passes, unless the first took more.
+/// The effort of the later passes together.
 const EFFORT_TO_SHORTEN: u64 = 150_000_000;
 /// What a question to the oracle, and each of its steps, is taken to cost.
 const EFFORT_FOR_A_QUESTION: usize = 3_000;
@@ -30,6 +30,8 @@ const EFFORT_FOR_A_STEP: usize = 1_000;
 const STEPS_FOR_A_MOVE: u64 = 2_000;
 /// The steps for a pairing of the start, where it has too many edges for the quick search.
 const STEPS_FOR_A_WIDE_PAIRING: u64 = 400_000;
+/// The first pass tries so many earlier plans before it makes a new one.
+const EARLIER_PLANS: usize = 32;
 /// So many moves are tried for one that ends the plan at once.
 const LIKELY_MOVES: usize = 12;
 /// A search for a sequence of threats tries so many of them, and sequences of up to this length.
@@ -48,11 +50,15 @@ struct Entry {
 pub struct Search<'a, const WORDS: usize> {
     pub rules: &'a Rules<'a, WORDS>,
     pub nodes: Nodes,
+    /// For the first nodes, the vertices that each counts on.
+    pub zones: Vec<Bits<WORDS>>,
     pub symmetries: Symmetries,
     pub budget: &'a Budget,
     oracle: Oracle<'a>,
     pairings: PairingSearch,
     entries: HashMap<Position<WORDS>, Entry>,
+    /// The plans of the first pass, by the prover's vertices and the clock.
+    by_holdings: HashMap<(Bits<WORDS>, usize), Vec<Link>>,
     width: usize,
     /// At this effort it stops looking for shorter plans.
     most_effort: u64,
@@ -63,11 +69,13 @@ pub fn plan<const WORDS: usize>(game: &Positional, prover: Side, aim: Aim, budge
     let mut search = Search {
         rules,
         nodes: Nodes::default(),
+        zones: Vec::new(),
         symmetries: Symmetries::of(game, budget)?,
         budget,
         oracle: Oracle::new(game, prover, aim, budget)?,
         pairings: PairingSearch::default(),
         entries: HashMap::new(),
+        by_holdings: HashMap::new(),
         width: 0,
         most_effort: u64::MAX,
     };
@@ -85,8 +93,7 @@ impl<const WORDS: usize> Search<'_, WORDS> {
         for width in WIDTHS {
             self.width = width;
             best = self.plan(start, UNBOUNDED)?;
-            let effort = self.rules.effort();
-            self.most_effort = self.most_effort.min(effort + effort.max(EFFORT_TO_SHORTEN));
+            self.most_effort = self.most_effort.min(self.rules.effort() + EFFORT_TO_SHORTEN);
         }
         Ok(best.expect("the prover can reach his aim"))
     }
@@ -109,7 +116,14 @@ impl<const WORDS: usize> Search<'_, WORDS> {
         let is_new = entry.width < self.width || entry.best.is_none() && entry.bound < bound;
         let to_beat = entry.best.map_or(bound, |best| bound.min(self.nodes.cost(best)));
         if is_new && (to_beat == UNBOUNDED || self.rules.effort() < self.most_effort) {
-            let better = deeper(|| self.expand(at, to_beat))?;
+            let earlier = if to_beat == UNBOUNDED { self.earlier_plan(at) } else { None };
+            let better = match earlier {
+                Some(link) => Some(link),
+                None => deeper(|| self.expand(at, entry.best, to_beat))?,
+            };
+            if earlier.is_none() && to_beat == UNBOUNDED {
+                self.by_holdings.entry((at.held[self.rules.prover], at.clock)).or_default().extend(better);
+            }
             entry = Entry { best: better.or(entry.best), width: self.width, bound };
         }
         before_growth(self.entries.len(), self.entries.capacity(), size_of::<(Position<WORDS>, Entry)>());
@@ -127,10 +141,20 @@ impl<const WORDS: usize> Search<'_, WORDS> {
         Entry { best, width, bound: 0 }
     }
 
-    fn expand(&mut self, at: &Position<WORDS>, bound: u64) -> Limited<Option<Link>> {
+    /// A plan that holds here, and was made for a position that differs only in the opponent's vertices.
+    fn earlier_plan(&mut self, at: &Position<WORDS>) -> Option<Link> {
+        let mut plans = self.by_holdings.get(&(at.held[self.rules.prover], at.clock))?.clone();
+        self.rules.spend(WORDS * plans.len());
+        let free = self.rules.free(at);
+        plans.retain(|&link| self.zone(link).is_within(free));
+        let mut replay = Replay::new(self.rules, &self.nodes.all);
+        plans.into_iter().rev().take(EARLIER_PLANS).find(|&link| replay.holds_within(link, at, STEPS_TO_TRY))
+    }
+
+    fn expand(&mut self, at: &Position<WORDS>, known: Option<Link>, bound: u64) -> Limited<Option<Link>> {
         let rules = self.rules;
         if rules.mover(at) == Some(rules.prover) {
-            return self.choose(at, bound);
+            return self.choose(at, known, bound);
         }
         let Some(vertex) = rules.forced_reply(at) else { return self.fork(at, bound) };
         let next = self.plan(&rules.after(at, &Action::Take(vertex)), less(bound, 2))?;
@@ -198,21 +222,29 @@ impl<const WORDS: usize> Search<'_, WORDS> {
         None
     }
 
-    /// The cheapest plan that starts with one of the first few good moves.
-    fn choose(&mut self, at: &Position<WORDS>, mut bound: u64) -> Limited<Option<Link>> {
-        let (rules, mut best, mut tried) = (self.rules, None, 0);
-        let moves = rules.ranked_moves(at);
+    /// The cheapest plan that starts with one of a few good moves. That of the known plan comes first.
+    fn choose(&mut self, at: &Position<WORDS>, known: Option<Link>, mut bound: u64) -> Limited<Option<Link>> {
+        let rules = self.rules;
+        let usual = match known.map(|known| &self.nodes.all[known as usize]) {
+            Some(Node::Play(chosen, _)) => Some(chosen.clone()),
+            // The engine's move has a proof that is known to end, while a move that only looks good may dawdle.
+            _ if bound == UNBOUNDED => Some(self.oracle.good_move(&rules.game.at(rules.state(at)))?),
+            _ => None,
+        };
+        let mut moves = rules.ranked_moves(at);
+        if let Some(index) = moves.iter().position(|chosen| Some(chosen) == usual.as_ref()) {
+            moves[..=index].rotate_right(1);
+        }
+        let (mut best, mut tried) = (None, 0);
         for (rank, orbit) in self.symmetries.orbits(rules, at, &moves, self.budget)?.iter().enumerate() {
             // A plan without cases would have been seen at the first look.
             let is_hopeless = bound <= CASE || rank >= 2 * self.width + 2 || rules.effort() >= self.most_effort;
             if tried == self.width || is_hopeless && bound != UNBOUNDED {
                 break;
             }
-            let mut chosen = moves[orbit.members[0]].clone();
-            match self.is_good(&rules.after(at, &chosen))? {
-                Some(true) => {}
-                None if bound == UNBOUNDED => chosen = self.oracle.good_move(&rules.game.at(rules.state(at)))?,
-                Some(false) | None => continue,
+            let chosen = moves[orbit.members[0]].clone();
+            if Some(&chosen) != usual.as_ref() && !self.is_seen_to_be_good(&rules.after(at, &chosen))? {
+                continue;
             }
             tried += 1;
             if let Some(next) = self.plan(&rules.after(at, &chosen), less(bound, 1))? {
@@ -223,16 +255,16 @@ impl<const WORDS: usize> Search<'_, WORDS> {
         Ok(best)
     }
 
-    fn is_good(&mut self, at: &Position<WORDS>) -> Limited<Option<bool>> {
+    fn is_seen_to_be_good(&mut self, at: &Position<WORDS>) -> Limited<bool> {
         let rules = self.rules;
         // Only good positions get an entry.
         if let Some(is_good) = rules.outcome(at).or(self.entries.contains_key(at).then_some(true)) {
-            return Ok(Some(is_good));
+            return Ok(is_good);
         }
         let before = self.oracle.work();
         let is_good = self.oracle.is_good(&rules.game.at(rules.state(at)), STEPS_FOR_A_MOVE)?;
         rules.spend(EFFORT_FOR_A_QUESTION + EFFORT_FOR_A_STEP * self.oracle.work().saturating_sub(before) as usize);
-        Ok(is_good)
+        Ok(is_good == Some(true))
     }
 }
 
