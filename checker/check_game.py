@@ -453,7 +453,7 @@ def record(fields: list[tuple[str, Any]]) -> dict[str, Any]:
 def verify(whole: Any, full: bool) -> str:
     require(has_shape(whole, {"format": range(1, 3), "couplet": {"certificate": dict}}), "the envelope")
     if len(claim := whole["couplet"]["certificate"]) == 1 and variant(claim)[0] in OTHER_CLAIMS:
-        raise NotImplementedError(f"this program does not check claims of the kind `{variant(claim)[0]}`")
+        raise NotImplementedError(f"this program checks listed boards in the conventions {', '.join(PLAYERS)}")
     require(has_shape(claim, {"game": {"game": "GAME", "result": str, "strategies": ["STRATEGY", ...]}}), "its shape")
     stated, result, game = claim["game"]["game"], claim["game"]["result"], valid_game(**claim["game"]["game"])
     names, strategies = PLAYERS[game.name], [Strategy(game, strategy) for strategy in claim["game"]["strategies"]]

@@ -132,6 +132,12 @@ fn a_game_on_the_edges_of_a_graph_is_that_graph() {
 }
 
 #[test]
+fn the_ends_of_a_path_are_marked_and_an_offer_is_no_best_move() {
+    assert_eq!(tags(&drawn("maker_breaker(paths(grid_graph(3, 3), (0, 0), (1, 2)))"), "polygon").count(), 2);
+    assert!(!drawn("after(chooser_picker(tictactoe), [{(0, 0), (1, 1)}])").contains("#e69f00"));
+}
+
+#[test]
 fn the_verdict_on_a_board_that_is_no_grid_lists_no_edges() {
     for question in ["solve(maker_breaker(cliques(8, 4)))", "solve(maker_breaker(cliques(12, 5)), timeout: 0)"] {
         assert_eq!(eval(question).output.lines().count(), 2, "{question}");
@@ -310,6 +316,11 @@ fn bad_questions_about_strategies_and_plots_say_why() {
         ("reply(strategy(nim([1, 2])), [{* 1, 1 *}])", "Second's turn"),
         ("reply(strategy(nim([1, 2])), [{* 0, 2 *}, {* 0, 1 *}])", "move 1 of this strategy"),
         ("reply(strategy(nim([1, 2])), [5])", "not a legal move"),
+        (
+            "strategy(game(start: 7, moves: n -> max(n - 2, 0)..<n, canonical: n -> n % 3, repetition: Draw))",
+            "no symmetry",
+        ),
+        ("save(move_values(chooser_picker(fano)), \"f.svg\")", "these moves are sets"),
         ("plot([])", "no numbers"),
         ("plot([1, \"a\"])", "needs numbers"),
         ("plot([10^400])", "log: true"),

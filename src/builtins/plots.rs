@@ -71,7 +71,7 @@ fn plot(
     let content = match table.downcast::<Matrix>() {
         Some(matrix) if chosen.flatten().is_none() => Content::Cells(matrix.clone()),
         _ => {
-            let table = table_of(machine, &table)?;
+            let mut table = table_of(machine, &table)?;
             if chosen == Some(None) || chosen.is_none() && Matrix::fits(&table) {
                 Content::Cells(Matrix::of(&table, "".into())?)
             } else {
@@ -79,6 +79,7 @@ fn plot(
                     x_label = x_label.or_else(|| own_name(x).filter(|_| !ys.is_empty()));
                     y_label = y_label.or_else(|| if let [y] = ys { own_name(y) } else { None });
                 }
+                number_unnamed_series(&mut table);
                 Content::Curves(Curves::of(&table, chosen.flatten(), log)?)
             }
         }
@@ -92,4 +93,11 @@ fn plot(
 /// The name of a column, if it came from the user's records.
 fn own_name(column: &str) -> Option<Label> {
     (!["x", "value", "c0", "c1"].contains(&column)).then(|| column.into())
+}
+
+/// The columns of a table of plain rows are c0, c1, ..., which would mean nothing in a legend.
+fn number_unnamed_series(table: &mut Table) {
+    if table.columns[0] == "c0" {
+        table.columns = (0..table.columns.len()).map(|column| format!("series {column}")).collect();
+    }
 }

@@ -27,8 +27,9 @@ pub enum Mark {
     Owned(Side, Option<usize>),
     /// A move after which this player wins, who is this side.
     Leads(Player, Option<Side>),
-    /// A best move, or a vertex on offer.
+    /// A best move.
     Singled,
+    Offered,
     /// A cell of a pair or cake, by the number of the cake's class and the part.
     Piece(usize, Side),
 }
@@ -73,10 +74,10 @@ impl Cells {
     pub fn of_position(game: &Positional, singled: &[Vertex]) -> Self {
         let mut marks: Vec<Mark> =
             game.state.owners.iter().map(|owner| owner.map_or(Mark::Free, |side| Mark::Owned(side, None))).collect();
-        let marked = if singled.is_empty() { game.state.offered().collect() } else { singled.to_vec() };
-        for vertex in marked {
-            marks[vertex as usize] = Mark::Singled;
+        if singled.is_empty() {
+            game.state.offered().for_each(|vertex| marks[vertex as usize] = Mark::Offered);
         }
+        singled.iter().for_each(|&vertex| marks[vertex as usize] = Mark::Singled);
         Self { marks, players: Some(game.convention.players()), ..Self::of_board(&game.board) }
     }
 

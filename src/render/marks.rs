@@ -16,6 +16,7 @@ impl Scene {
                 }
             }
             Mark::Singled => self.0.push(Shape::Polygon(polygon(at, 0.26, 4), Paint::outlined(ORANGE, BLACK))),
+            Mark::Offered => self.0.push(Shape::Polygon(polygon(at, 0.26, 4), Paint::outlined(WHITE, BLACK))),
             Mark::Leads(winner, side) => {
                 let (fill, ink) = side.map_or((WHITE, BLACK), |side| [(BLUE, WHITE), (SAND, BLACK)][side]);
                 self.0.push(Shape::Polygon(square(at, 0.56), Paint::outlined(fill, BLUE)));

@@ -79,7 +79,7 @@ fn symbol(mark: Mark, are_pairs: bool) -> String {
         Mark::Free => ".".to_owned(),
         Mark::Owned(side, _) => ["X", "O"][side].to_owned(),
         Mark::Leads(winner, _) => initial(winner),
-        Mark::Singled => "*".to_owned(),
+        Mark::Singled | Mark::Offered => "*".to_owned(),
         Mark::Piece(index, _) if are_pairs => (index + 1).to_string(),
         Mark::Piece(index, part) => piece_name(index, part),
     }

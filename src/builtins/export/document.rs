@@ -74,6 +74,10 @@ pub fn scene(machine: &mut Machine, value: &Value, second: SecondSearch) -> Resu
         Some(answer) if answer.0.witness().is_none() => {
             Error::new(format!("this answer has nothing to draw ({})", answer.verdict()))
         }
+        _ if value.seq().is_some_and(|entries| entries.subject().is_some()) => {
+            Error::new("these moves are sets, so they have no place on the board")
+                .advise("save them as .csv, .md or .tex")
+        }
         _ => expected(
             "something to draw: a finite board, a position, a graph, a plot, or a pattern in up to three dimensions",
             value,

@@ -6,20 +6,17 @@ use hashbrown::{HashMap, HashSet};
 use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
 
+use super::answers::{Answers, Place, has_only_twins, is_sum_of_parts};
 use crate::budget::{before_growth, checkpoint, deeper};
 use crate::eval::{Error, Machine, Result};
 use crate::games::repetition::Standings;
 use crate::games::rule_game::score_of;
-use crate::games::rule_set::RuleSet;
 use crate::games::{Game, Outcome, RuleGame, best_play};
 use crate::model::outline::{Branch, Fork, Outline};
-use crate::model::{Player, Seq, Side, Value, in_words};
+use crate::model::{Player, Side, Value, in_words};
 
 /// So many moves are made to compare the lengths of outlines.
 const MOVES_TO_COMPARE: usize = 100_000;
-
-/// The representative of a position, and the side that moves there.
-type Place = (Value, Side);
 
 /// Why the prover needs no further instructions, once he has moved.
 #[derive(Clone, Copy)]
@@ -28,50 +25,6 @@ enum Reason {
     Twins,
     /// The Grundy value is 0, so he can always move back to that.
     ValueZero,
-}
-
-/// The representative of the position to which the prover moves, where the outline names one.
-pub struct Answers(HashMap<Place, Value>);
-
-impl Answers {
-    /// The move in a position that the strategy can reach.
-    pub fn next_move(&self, machine: &mut Machine, game: &RuleGame) -> Result<Value> {
-        let wanted = self.0.get(&place(machine, game)?);
-        for next in game.options(machine)? {
-            let is_meant = match wanted {
-                Some(wanted) => game.rules.representative(machine, &next.position)? == *wanted,
-                None => has_only_twins(machine, &next)?,
-            };
-            if is_meant {
-                return Ok(next.position);
-            }
-        }
-        let to_value_zero = best_play::good_move(machine, &Game::Rule(game.clone()))?;
-        Ok(to_value_zero.expect("the prover has a move"))
-    }
-}
-
-fn place(machine: &mut Machine, game: &RuleGame) -> Result<Place> {
-    Ok((game.rules.representative(machine, &game.position)?, game.side_to_move(machine)?))
-}
-
-/// Whether the last move wins, so that the parts of a position are games of their own.
-fn is_sum_of_parts(game: &RuleGame) -> bool {
-    game.rules.with_repeats().has_parts() && game.is_impartial() && !game.misere && game.repetition.is_none()
-}
-
-/// Whether each part that has a move occurs an even number of times.
-fn has_only_twins(machine: &mut Machine, game: &RuleGame) -> Result<bool> {
-    if !is_sum_of_parts(game) || !matches!(game.rules.with_repeats(), RuleSet::Parts(_)) {
-        return Ok(false);
-    }
-    for [part, copies] in game.position.written_out().seq().map_or(&[][..], Seq::entries) {
-        let alone = RuleGame { position: Value::multiset([(part.clone(), Value::Int(1))]), ..game.clone() };
-        if copies.to_bigint().is_some_and(|copies| copies.bit(0)) && !alone.options(machine)?.is_empty() {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 struct Explainer<'a> {
@@ -83,7 +36,9 @@ struct Explainer<'a> {
     standings: Option<Standings>,
     /// The reason with which a game of parts ends if its outline would be too long to measure.
     is_by_values: bool,
-    answers: HashMap<Place, Value>,
+    /// Whether the prover has moved in a circle with no move of the opponent's.
+    has_circled: bool,
+    answers: Answers,
     /// The positions of the forks that have been met, in order, and the index of each by its place.
     forks: Vec<RuleGame>,
     indices: HashMap<Place, usize>,
@@ -91,6 +46,7 @@ struct Explainer<'a> {
     moves_to_compare: usize,
 }
 
+/// Positions with one representative are explained once, if they turn out to be symmetric.
 pub fn explain(
     machine: &mut Machine,
     game: &RuleGame,
@@ -98,29 +54,23 @@ pub fn explain(
     outcome: &Outcome,
     claim: String,
 ) -> Result<(Answers, Outline)> {
-    let standings = Standings::of(machine, game)?;
-    let mut explainer = Explainer {
-        prover,
-        score: outcome.score.clone().unwrap_or(Value::Int(outcome.winner.map_or(0, |winner| [1, -1][winner]))),
-        moves_to_compare: if standings.is_some() { 0 } else { MOVES_TO_COMPARE },
-        standings,
-        machine,
-        is_by_values: false,
-        answers: HashMap::new(),
-        forks: Vec::new(),
-        indices: HashMap::new(),
-        sizes: HashMap::new(),
-    };
-    explainer.is_by_values = explainer.size(game)?.is_none() && is_sum_of_parts(game);
-    let (start, mut forks) = (explainer.branch(game.clone())?, Vec::new());
-    while let Some(game) = explainer.forks.get(forks.len()).cloned() {
-        before_growth(forks.len(), forks.capacity(), size_of::<Fork>());
-        forks.push(explainer.fork(&game)?);
+    let has_canonical = game.rules.has_canonical();
+    let mut explainer = Explainer::new(machine, game, prover, outcome, has_canonical)?;
+    let (mut start, mut forks) = explainer.write(game)?;
+    if has_canonical && !explainer.rests_on_symmetries(game)? {
+        if game.repetition.is_some() || game.rules.is_up_to_symmetry() {
+            return Err(Error::new("the `canonical:` of this game is no symmetry")
+                .advise("with `repetition:` or `up_to_symmetry`, it must turn moves into moves"));
+        }
+        explainer = Explainer::new(machine, game, prover, outcome, false)?;
+        (start, forks) = explainer.write(game)?;
     }
-    if explainer.standings.is_none() && has_a_cycle(&forks) {
-        return Err(endless_play());
+    // A lazy search can find the winner without meeting a cycle that lies on the way of the outline.
+    if explainer.standings.is_none() && (explainer.has_circled || has_a_cycle(&forks)) {
+        return Err(Error::new("this game has a cycle, so a play need not end")
+            .advise("give the game `repetition: Draw`, `First` or `Second` to say who wins endless play"));
     }
-    Ok((Answers(explainer.answers), Outline::new(claim, &start, &forks)))
+    Ok((explainer.answers, Outline::new(claim, &start, &forks)))
 }
 
 fn has_a_cycle(forks: &[Fork]) -> bool {
@@ -132,13 +82,45 @@ fn has_a_cycle(forks: &[Fork]) -> bool {
     toposort(&graph, None).is_err()
 }
 
-/// A lazy search can find the winner without meeting a cycle that lies on the way of the outline.
-fn endless_play() -> Error {
-    Error::new("this game has a cycle, so a play need not end")
-        .advise("give the game `repetition: Draw`, `First` or `Second` to say who wins endless play")
-}
+impl<'a> Explainer<'a> {
+    fn new(
+        machine: &'a mut Machine,
+        game: &RuleGame,
+        prover: Side,
+        outcome: &Outcome,
+        is_up_to_symmetry: bool,
+    ) -> Result<Self> {
+        let standings = Standings::of(machine, game)?;
+        Ok(Self {
+            prover,
+            score: outcome.score.clone().unwrap_or(Value::Int(outcome.winner.map_or(0, |winner| [1, -1][winner]))),
+            moves_to_compare: if standings.is_some() { 0 } else { MOVES_TO_COMPARE },
+            standings,
+            machine,
+            is_by_values: false,
+            has_circled: false,
+            answers: Answers::new(is_up_to_symmetry),
+            forks: Vec::new(),
+            indices: HashMap::new(),
+            sizes: HashMap::new(),
+        })
+    }
 
-impl Explainer<'_> {
+    fn write(&mut self, game: &RuleGame) -> Result<(Branch, Vec<Fork>)> {
+        self.is_by_values = self.size(game)?.is_none() && is_sum_of_parts(game);
+        let (start, mut forks) = (self.branch(game.clone())?, Vec::new());
+        while let Some(game) = self.forks.get(forks.len()).cloned() {
+            before_growth(forks.len(), forks.capacity(), size_of::<Fork>());
+            forks.push(self.fork(&game)?);
+        }
+        Ok((start, forks))
+    }
+
+    fn rests_on_symmetries(&mut self, game: &RuleGame) -> Result<bool> {
+        let explained = self.forks.iter().chain([game]).cloned().collect();
+        self.answers.rest_on_symmetries(self.machine, explained, |place| self.indices.contains_key(place))
+    }
+
     fn name(side: Side) -> Player {
         [Player::First, Player::Second][side]
     }
@@ -146,7 +128,7 @@ impl Explainer<'_> {
     fn branch(&mut self, mut game: RuleGame) -> Result<Branch> {
         let (mut steps, mut passed) = (Vec::new(), HashSet::new());
         loop {
-            let place = place(self.machine, &game)?;
+            let place = self.answers.place(self.machine, &game)?;
             let ending = if Game::Rule(game.clone()).mover(self.machine)?.is_none() {
                 self.ending(&game, place.1)?
             } else if place.1 != self.prover {
@@ -159,10 +141,9 @@ impl Explainer<'_> {
                 game = self.answer(&game, place)?;
                 steps.push(format!("move to {}", game.position));
                 continue;
-            } else if self.standings.is_some() {
-                "repeat these moves for ever".to_owned()
             } else {
-                return Err(endless_play());
+                self.has_circled = true;
+                "repeat these moves for ever".to_owned()
             };
             steps.push(ending);
             return Ok(Branch { steps, fork: None });
@@ -207,7 +188,7 @@ impl Explainer<'_> {
         let (mut fork, mut seen) = (Fork::default(), HashSet::new());
         let (mut groups, mut indices) = (Vec::<(Vec<String>, Branch)>::new(), HashMap::new());
         for next in game.options(self.machine)? {
-            if !seen.insert(place(self.machine, &next)?) {
+            if !seen.insert(self.answers.place(self.machine, &next)?) {
                 fork.is_up_to_symmetry = true;
                 continue;
             }
@@ -229,15 +210,14 @@ impl Explainer<'_> {
     fn answer(&mut self, game: &RuleGame, from: Place) -> Result<RuleGame> {
         let mut ranked = Vec::new();
         for next in self.good_options(game)? {
-            let to = place(self.machine, &next)?;
+            let to = self.answers.place(self.machine, &next)?;
             // A symmetric position must get the same answer.
-            let differs = self.answers.get(&from).is_some_and(|answer| *answer != to.0);
+            let differs = self.answers.get(&from).is_some_and(|answer| *answer != to);
             let size = if self.indices.contains_key(&to) { Some(0) } else { self.size(&next)? };
             let replies = if size.is_none() { next.options(self.machine)?.len() } else { 0 };
-            ranked.push(((differs, size.unwrap_or(u64::MAX), replies), to.0, next));
+            ranked.push(((differs, size.unwrap_or(u64::MAX), replies), to, next));
         }
         let (_, to, next) = ranked.into_iter().min_by_key(|(rank, ..)| *rank).expect("play goes on");
-        before_growth(self.answers.len(), self.answers.capacity(), size_of::<(Place, Value)>());
         self.answers.insert(from, to);
         Ok(next)
     }
@@ -253,7 +233,7 @@ impl Explainer<'_> {
 
     /// The number of cases from a position on, with shared ones counted each time, unless there are too many to see.
     fn size(&mut self, game: &RuleGame) -> Result<Option<u64>> {
-        let place = place(self.machine, game)?;
+        let place = self.answers.place(self.machine, game)?;
         if let Some(&size) = self.sizes.get(&place) {
             return Ok(Some(size));
         }

@@ -1,5 +1,6 @@
 //! Why a game has its result: a strategy in words, one best play, and the winner after each move.
 
+mod answers;
 mod by_rules;
 mod main_line;
 mod wording;
@@ -14,7 +15,7 @@ use crate::eval::{Error, Machine, Result};
 use crate::model::outline::Outline;
 use crate::model::{Object, Positional, Side, Value, counted};
 use crate::solve::outline::{self, Aim, Follower, Plan};
-use by_rules::Answers;
+use answers::Answers;
 
 /// How a player gets the result of a game.
 pub struct Strategy {

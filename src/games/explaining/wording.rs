@@ -41,7 +41,9 @@ impl Wording<'_> {
         match (self.game.convention.turns().picker(), chosen) {
             (Some(_), Action::Set(_)) => "offer",
             (Some(picker), Action::Take(_)) if picker != side => "keep",
-            _ => "take",
+            // This is the vertex that is left over.
+            (Some(_), Action::Take(_)) => "get",
+            (None, _) => "take",
         }
     }
 
@@ -109,10 +111,7 @@ impl Wording<'_> {
             Reason::Blocked => format!("{harmer} can no longer complete a {set}"),
             Reason::Stopped => format!("play stops, and {harmer} has completed no {set}"),
             Reason::Scored => "the score is safe".to_owned(),
-            Reason::Threats(vertices) if vertices.len() == 2 => {
-                format!("two threats: {}", self.vertices(vertices, "and"))
-            }
-            Reason::Threats(vertices) => format!("{} threats: {}", vertices.len(), self.vertices(vertices, "and")),
+            Reason::Threats(vertices) => self.threats(vertices),
             Reason::Awaited(vertices) => {
                 format!("keep {} as soon as it is offered, which completes a {set}", self.vertices(vertices, "or"))
             }
@@ -121,6 +120,19 @@ impl Wording<'_> {
                 format!("{pair}: {}, where any choice of one from each completes a {set}", self.pairs(pairs))
             }
             Reason::Potential => self.potential().to_owned(),
+        }
+    }
+
+    fn threats(&self, vertices: &[Vertex]) -> String {
+        let count = if vertices.len() == 2 { "two".to_owned() } else { vertices.len().to_string() };
+        let threats = format!("{count} threats: {}", self.vertices(vertices, "and"));
+        match self.game.alternates() {
+            true => threats,
+            false => format!(
+                "{threats}, of which {} can take only {} in time",
+                self.name(!self.plan.prover),
+                vertices.len() - 1
+            ),
         }
     }
 

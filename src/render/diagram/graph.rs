@@ -3,11 +3,14 @@
 use super::names::Names;
 use super::{name, points};
 use crate::budget::checkpoint;
+use crate::model::unlisted::{Definition, Subgraph};
 use crate::model::{Hypergraph, Invalid, Side, invalid};
 use crate::render::figure::{Cells, Mark};
 use crate::render::layout::geometry::{distance, distance_to_segment};
 use crate::render::layout::{self, Edge};
-use crate::render::scene::{Anchor, At, BLACK, BLUE, GREY, ORANGE, Paint, Scene, THIN, VERMILION, WHITE, between};
+use crate::render::scene::{
+    Anchor, At, BLACK, BLUE, GREY, ORANGE, Paint, Scene, Shape, THIN, VERMILION, WHITE, between, square,
+};
 
 const MAX_VERTICES: usize = 500;
 const MAX_EDGES: usize = 5_000;
@@ -49,7 +52,7 @@ fn paint_of(mark: Mark) -> Paint {
         Mark::Owned(Side::One, _) => Paint::line(BLUE, 0.12),
         Mark::Owned(Side::Two, _) => Paint::dashed(VERMILION, 0.07),
         Mark::Singled => Paint::line(ORANGE, 0.05),
-        Mark::Free | Mark::Piece(..) | Mark::Leads(..) => Paint::line(GREY, THIN),
+        Mark::Free | Mark::Offered | Mark::Piece(..) | Mark::Leads(..) => Paint::line(GREY, THIN),
     }
 }
 
@@ -69,9 +72,13 @@ pub fn claimed_edges(graph: &Hypergraph, cells: &Cells) -> Result<Scene, Invalid
     marked.sort_by_key(|&(_, mark)| matches!(mark, Mark::Owned(..)));
     marked.iter().for_each(|&([from, to], mark)| scene.line(from, to, paint_of(mark)));
     places.iter().for_each(|&at| scene.disc(at, 0.12, Paint::outlined(WHITE, BLACK)));
+    if let Some(Definition::Subgraphs { kind: Subgraph::Paths(ends), .. }) = cells.board.definition() {
+        let terminal = |&end: &u32| Shape::Polygon(square(places[end as usize], 0.34), Paint::solid(BLACK));
+        scene.0.extend(ends.iter().map(terminal));
+    }
     mark_edges(&mut scene, &marked, grid.is_some());
     if grid.is_none() {
-        name(&mut scene, &names, &places, &lines, 0.22);
+        name(&mut scene, &names, &places, &lines, 0.26);
         names.explain(&mut scene);
     }
     explain_owners(&mut scene, cells);

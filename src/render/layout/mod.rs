@@ -15,7 +15,7 @@ use geometry::{crosses, distance, distance_to_segment};
 
 /// A graph with more vertices is not put on a circle.
 const MAX_ON_A_CIRCLE: usize = 100;
-/// A graph with more edges for each vertex looks best on a circle.
+/// A complete graph, or one with more edges for each vertex, looks best on a circle.
 const DENSE: usize = 4;
 /// A forest may be so many times as wide as it is high.
 const FLATTEST: f64 = 25.0;
@@ -33,19 +33,45 @@ pub fn circle_radius(points: usize) -> f64 {
     (0.16 * points.min(MAX_ON_A_CIRCLE) as f64).max(2.5)
 }
 
-/// A forest hangs from its roots, unless it is too flat. Another graph lies on a circle, unless a freer layout has
-/// fewer crossings. Neighbours are at least about `spacing` apart.
+/// A forest hangs from its roots, unless it is too flat, and a complete bipartite graph has two rows. Another graph is
+/// put on a circle, unless two rings or a free layout have fewer crossings. `spacing` is the room that a vertex needs.
 pub fn graph(size: usize, edges: &[Edge], spacing: f64) -> Vec<At> {
-    if let Some(places) = tree::forest(size, edges, spacing).filter(|places| !is_a_strip(places)) {
+    let forest = tree::forest(size, edges, spacing).filter(|places| !is_a_strip(places));
+    if let Some(places) = forest.or_else(|| two_rows(size, edges, spacing)) {
         return places;
+    } else if size > MAX_ON_A_CIRCLE {
+        return stress::layout(size, edges, spacing);
     }
     let round = circle(size, circle_radius(size));
-    if size <= MAX_ON_A_CIRCLE && edges.len() > DENSE * size {
+    if edges.len() > DENSE * size || 2 * edges.len() == size * (size - 1) {
         return round;
     }
-    let free = stress::layout(size, edges, spacing);
-    let is_better = || is_clear(&free, edges) && crossings(&free, edges) < crossings(&round, edges);
-    if size > MAX_ON_A_CIRCLE || is_better() { free } else { round }
+    let others = two_rings(size).into_iter().chain([stress::layout(size, edges, spacing)]);
+    let candidates = [round].into_iter().chain(others.filter(|places| is_clear(places, edges)));
+    candidates.min_by_key(|places| crossings(places, edges)).expect("there is always the circle")
+}
+
+/// The first half of the vertices round the second, as Petersen's graph and the prisms are numbered.
+fn two_rings(size: usize) -> Option<Vec<At>> {
+    let ring = |scale: f64| circle(size / 2, scale * circle_radius(size));
+    (size >= 6 && size.is_multiple_of(2)).then(|| [ring(1.3), ring(0.65)].concat())
+}
+
+/// The sides of a complete bipartite graph, one above the other, if both have three vertices or more.
+fn two_rows(size: usize, edges: &[Edge], spacing: f64) -> Option<Vec<At>> {
+    let lower = neighbors(size, edges).into_iter().next()?;
+    let counts = [size - lower.len(), lower.len()];
+    if counts[0].min(counts[1]) < 3 || edges.len() != counts[0] * counts[1] {
+        return None;
+    }
+    let rows: Vec<usize> = (0..size).map(|vertex| usize::from(lower.contains(&vertex))).collect();
+    let (step, mut placed) = (1.5 * spacing, [0.0; 2]);
+    let height = (step * size as f64 / 4.0).max(2.5);
+    let place = |&row: &usize| {
+        placed[row] += 1.0;
+        [step * (placed[row] - counts[row] as f64 / 2.0), height * row as f64]
+    };
+    edges.iter().all(|&[a, b]| rows[a] != rows[b]).then(|| rows.iter().map(place).collect())
 }
 
 fn is_a_strip(places: &[At]) -> bool {

@@ -51,7 +51,8 @@ impl Axis {
     pub fn vertical(data: &Curves, steps: usize) -> Self {
         let [mut low, mut high] = extremes(data.heights());
         if data.kind == Kind::Bars && data.is_logarithmic {
-            low -= 0.1;
+            // Bars rise from 1, unless some value is less.
+            low = if low < 0.0 { low - 0.1 } else { 0.0 };
         } else if data.kind == Kind::Bars || !data.is_logarithmic && low > 0.0 && low < 0.2 * high {
             (low, high) = (low.min(0.0), high.max(0.0));
         }
