@@ -43,13 +43,19 @@ fn label(value: &Value) -> Result<Option<Label>> {
     }
 }
 
-/// The kind of curves, or `None` for a grid.
-fn kind_named(name: &str) -> Result<Option<Kind>> {
+/// What `kind:` asks for.
+#[derive(Clone, Copy)]
+enum Picture {
+    Curves(Kind),
+    Grid,
+}
+
+fn picture_named(name: &str) -> Result<Picture> {
     match name {
-        "line" => Ok(Some(Kind::Line)),
-        "points" => Ok(Some(Kind::Points)),
-        "bars" => Ok(Some(Kind::Bars)),
-        "grid" => Ok(None),
+        "line" => Ok(Picture::Curves(Kind::Line)),
+        "points" => Ok(Picture::Curves(Kind::Points)),
+        "bars" => Ok(Picture::Curves(Kind::Bars)),
+        "grid" => Ok(Picture::Grid),
         _ => Err(Error::new(format!("{} is no kind of plot", Value::from(name).brief()))
             .advise("the kinds are \"line\", \"points\", \"bars\" and \"grid\"")),
     }
@@ -64,30 +70,38 @@ fn plot(
     y_label: Value,
     log: bool,
 ) -> Result<Value> {
-    let (table, chosen) = (machine.settle(table)?, kind.as_deref().map(kind_named).transpose()?);
+    let (table, chosen) = (machine.settle(table)?, kind.as_deref().map(picture_named).transpose()?);
     let recipe =
         Value::tuple([table.clone(), kind.into(), title.clone(), x_label.clone(), y_label.clone(), log.into()]);
-    let (title, mut x_label, mut y_label) = (label(&title)?, label(&x_label)?, label(&y_label)?);
-    let content = match table.downcast::<Matrix>() {
-        Some(matrix) if chosen.flatten().is_none() => Content::Cells(matrix.clone()),
-        _ => {
-            let mut table = table_of(machine, &table)?;
-            if chosen == Some(None) || chosen.is_none() && Matrix::fits(&table) {
-                Content::Cells(Matrix::of(&table, "".into())?)
-            } else {
-                if let [x, ys @ ..] = &table.columns[..] {
-                    x_label = x_label.or_else(|| own_name(x).filter(|_| !ys.is_empty()));
-                    y_label = y_label.or_else(|| if let [y] = ys { own_name(y) } else { None });
-                }
-                number_unnamed_series(&mut table);
-                Content::Curves(Curves::of(&table, chosen.flatten(), log)?)
-            }
-        }
-    };
+    let (title, x_label, y_label) = (label(&title)?, label(&x_label)?, label(&y_label)?);
+    let (content, [x_name, y_name]) = content(machine, &table, chosen, log)?;
     if log && matches!(content, Content::Cells(_)) {
         return Err(Error::new("a grid has no axis for `log: true`"));
     }
-    Ok(Value::object(Plot { content, title, x_label, y_label, recipe }))
+    Ok(Value::object(Plot { content, title, x_label: x_label.or(x_name), y_label: y_label.or(y_name), recipe }))
+}
+
+/// The labels of the x axis and the y axis.
+type AxisNames = [Option<Label>; 2];
+
+/// What a plot of a table shows, and the names that the table itself has for the axes.
+fn content(machine: &mut Machine, table: &Value, chosen: Option<Picture>, log: bool) -> Result<(Content, AxisNames)> {
+    if let (Some(matrix), None | Some(Picture::Grid)) = (table.downcast::<Matrix>(), chosen) {
+        return Ok((Content::Cells(matrix.clone()), [None, None]));
+    }
+    let mut table = table_of(machine, table)?;
+    let kind = match chosen {
+        Some(Picture::Curves(kind)) => Some(kind),
+        None if !Matrix::fits(&table) => None,
+        None | Some(Picture::Grid) => return Ok((Content::Cells(Matrix::of(&table, "".into())?), [None, None])),
+    };
+    let names = match &table.columns[..] {
+        [x, y] => [own_name(x), own_name(y)],
+        [x, _, ..] => [own_name(x), None],
+        _ => [None, None],
+    };
+    number_unnamed_series(&mut table);
+    Ok((Content::Curves(Curves::of(&table, kind, log)?), names))
 }
 
 /// The name of a column, if it came from the user's records.

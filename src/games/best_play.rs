@@ -28,8 +28,7 @@ pub enum Detail {
 /// The rule game, if the Grundy values of its parts decide it.
 fn by_grundy_values(whole: &Game) -> Option<&RuleGame> {
     let Game::Rule(game) = whole else { return None };
-    let applies = game.rules.with_repeats().has_parts() && game.is_impartial() && !game.misere;
-    applies.then_some(game)
+    game.has_independent_parts().then_some(game)
 }
 
 /// Puts a question to the lazy search.

@@ -118,8 +118,8 @@ impl PlayOrbits {
         rigid: &mut Rigid<'_>,
     ) -> Result<Flow> {
         let game = &self.0;
-        let symmetries = Structure { colors: colors.to_vec(), ..Structure::of_position(game, state) }
-            .generators(machine.budget())?;
+        let symmetries =
+            Structure { colors: colors.to_vec(), ..Structure::of_game(game) }.generators(machine.budget())?;
         let moves = game.moves(state);
         if symmetries.is_empty() || moves.is_empty() {
             return rigid(machine, game.at(state.clone()).into(), play);

@@ -29,9 +29,7 @@ impl<'a> GameRules<'a> {
         match game {
             Game::Positional { game, symmetric: false, .. } => Ok(Self::on_board(machine, game, Vec::new())),
             Game::Positional { game, symmetric: true, .. } => {
-                let board =
-                    Structure { colors: vec![0; game.board.size()], ..Structure::of_position(game, &game.state) };
-                let symmetries = board.generators(machine.budget())?;
+                let symmetries = Structure::of_game(game).generators(machine.budget())?;
                 Ok(Self::on_board(machine, game, symmetries))
             }
             Game::Rule(game) => {

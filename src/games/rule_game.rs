@@ -58,6 +58,11 @@ impl RuleGame {
         Self { result, turn, ..self }
     }
 
+    /// Whether the last move wins, so that the parts of a position are games of their own.
+    pub(super) fn has_independent_parts(&self) -> bool {
+        self.rules.with_repeats().has_parts() && self.is_impartial() && !self.misere
+    }
+
     /// This game with the other winner at the end of each play.
     pub fn reversed(&self) -> Result<Self, Invalid> {
         self.require_impartial("`misere`")?;

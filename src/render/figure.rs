@@ -108,9 +108,13 @@ impl Cells {
         self.marks.iter().filter_map(winner).collect()
     }
 
+    pub fn is_unmarked(&self) -> bool {
+        self.marks.iter().all(|&mark| mark == Mark::Free)
+    }
+
     /// Whether this is a board for its own sake, with nothing on it.
     pub fn is_bare(&self) -> bool {
-        self.players.is_none() && self.period.is_none() && self.marks.iter().all(|&mark| mark == Mark::Free)
+        self.players.is_none() && self.period.is_none() && self.is_unmarked()
     }
 
     /// The graph whose edges are the vertices of the board, in their order, if the board is best shown by that.
@@ -119,7 +123,7 @@ impl Cells {
             return Some(graph.clone());
         }
         // That graph would hide the edges of a bare board, and of one that is a graph itself, such as Petersen's.
-        if self.is_bare() || self.board.edges().iter().all(|edge| edge.len() == 2) {
+        if self.is_bare() || self.board.check_graph().is_ok() {
             return None;
         }
         let ends = |label: &Value| Some(label.to_slice().filter(|ends| label.is_set() && ends.len() == 2)?[..].into());

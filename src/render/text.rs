@@ -159,7 +159,7 @@ fn dominoes(cells: &Cells, grid: &Grid) -> Option<String> {
 
 /// For boards that are no grids: the pairs, the owners, or the edges of a board that is shown for its own sake.
 fn listing(cells: &Cells) -> String {
-    let mut lines: Vec<String> = if cells.marks.iter().all(|mark| *mark == Mark::Free) {
+    let mut lines: Vec<String> = if cells.is_unmarked() {
         // Printing a board that has a definition lists nothing.
         let edges = if cells.board.definition().is_some() || !cells.is_bare() { &[] } else { cells.board.edges() };
         edges.iter().take(MAX_ROWS + 1).map(|edge| cells.board.label_set(edge).shortened(200)).collect()

@@ -76,7 +76,7 @@ pub fn is_flat_graph(board: &Hypergraph, grid: &Grid) -> bool {
 
 /// Whether a board is a graph such as that of a cube, which is seen better without its layers.
 pub fn is_small_solid_graph(cells: &Cells, grid: &Grid) -> bool {
-    let is_graph = || cells.board.edges().iter().all(|edge| edge.len() == 2) && !cells.board.edges().is_empty();
+    let is_graph = || cells.board.check_graph().is_ok() && !cells.board.edges().is_empty();
     grid.dimension == 3 && cells.board.size() <= SMALL_SOLID && cells.cakes.is_empty() && is_graph()
 }
 

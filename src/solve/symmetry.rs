@@ -40,13 +40,18 @@ impl<'a> Structure<'a> {
         Self { colors: vec![0; board.size()], edges: vec![board.edges()] }
     }
 
-    /// A game's board with the vertices coloured by a position.
+    /// A game's board with the edges of each side, and nothing on it.
+    pub fn of_game(game: &'a Positional) -> Self {
+        let mut edges = Side::BOTH.map(|side| game.edges_of(side)).to_vec();
+        edges.dedup();
+        Self { colors: vec![0; game.board.size()], edges }
+    }
+
+    /// The same with the vertices coloured by a position.
     pub fn of_position(game: &'a Positional, state: &State) -> Self {
         let mut colors: Vec<u32> = state.owners.iter().map(|owner| owner.map_or(0, |side| 1 + side as u32)).collect();
         state.offered().for_each(|vertex| colors[vertex as usize] = 3);
-        let mut edges = Side::BOTH.map(|side| game.edges_of(side)).to_vec();
-        edges.dedup();
-        Self { colors, edges }
+        Self { colors, ..Self::of_game(game) }
     }
 
     fn nodes(&self) -> usize {

@@ -11,6 +11,7 @@ pub use search::{DEFAULT_TIMEOUT, SecondSearch, search, search_budget, second_se
 use super::export::Exportable;
 use super::{Error, Machine, Result};
 use crate::budget::Stop;
+use crate::model::matrix::UNKNOWN;
 use crate::model::{Object, Value};
 
 /// The fields that an unknown answer does not have.
@@ -79,7 +80,7 @@ pub struct Answered(pub Box<dyn Answer>);
 
 impl Answered {
     pub fn verdict(&self) -> String {
-        if self.0.is_known() { self.0.verdict() } else { "unknown".to_owned() }
+        if self.0.is_known() { self.0.verdict() } else { UNKNOWN.to_owned() }
     }
 
     /// The fields that can be read, and say what was found.

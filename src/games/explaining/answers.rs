@@ -88,9 +88,9 @@ impl Answers {
     }
 }
 
-/// Whether the last move wins, so that the parts of a position are games of their own.
+/// Whether the parts of a position are games of their own, each of which ends.
 pub fn is_sum_of_parts(game: &RuleGame) -> bool {
-    game.rules.with_repeats().has_parts() && game.is_impartial() && !game.misere && game.repetition.is_none()
+    game.has_independent_parts() && game.repetition.is_none()
 }
 
 /// Whether each part that has a move occurs an even number of times.

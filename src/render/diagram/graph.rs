@@ -38,7 +38,7 @@ fn segments(graph: &Hypergraph, places: &[At]) -> Vec<[At; 2]> {
 
 pub fn draw(cells: &Cells) -> Result<Scene, Invalid> {
     let (names, mut scene) = (Names::of(cells.board.labels()), Scene::default());
-    let for_stones = if cells.marks.iter().all(|&mark| mark == Mark::Free) { 0.0 } else { 0.4 };
+    let for_stones = if cells.is_unmarked() { 0.0 } else { 0.4 };
     let places = lay_out(&cells.board, names.spacing() + for_stones)?;
     let lines = segments(&cells.board, &places);
     lines.iter().for_each(|&[from, to]| scene.line(from, to, Paint::line(BLUE, 0.05)));

@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::{MAX_LABEL, points};
 use crate::model::{Invalid, Label, Vertex, invalid};
-use crate::render::figure::{Cells, Mark};
+use crate::render::figure::Cells;
 use crate::render::layout::geometry::{distance_to_hull, hull};
 use crate::render::layout::lines::{self, Configuration, Stroke};
 use crate::render::layout::{self, stress};
@@ -116,7 +116,7 @@ fn by_regions(cells: &Cells) -> Option<Scene> {
 fn incidences(cells: &Cells) -> Scene {
     let (mut scene, edges, are_pairs) = (Scene::default(), cells.board.edges(), cells.are_pairs());
     let at = |column: usize, row: u32| [0.6 * column as f64, 0.75 * f64::from(row)];
-    let left = if cells.marks.iter().all(|&mark| mark == Mark::Free) { 0.0 } else { -0.55 };
+    let left = if cells.is_unmarked() { 0.0 } else { -0.55 };
     for ((label, &mark), row) in cells.board.labels().iter().zip(&cells.marks).zip(0..) {
         let [_, y] = at(0, row);
         scene.line([0.2, y], [at(edges.len(), row)[0] + 0.4, y], Paint::line(GREY, THIN));

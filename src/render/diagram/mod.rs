@@ -7,7 +7,7 @@ mod hypergraph;
 mod names;
 pub mod outline;
 
-use super::figure::{Cells, Mark};
+use super::figure::Cells;
 use super::layout::label_places;
 use super::scene::{Anchor, At, BLACK, Paint, Scene};
 use crate::model::Invalid;
@@ -19,7 +19,7 @@ const MAX_LABEL: usize = 60;
 pub fn board(cells: &Cells) -> Result<Scene, Invalid> {
     match cells.graph_of_edges() {
         Some(graph) if cells.cakes.is_empty() => graph::claimed_edges(&graph, cells),
-        _ if cells.board.edges().iter().all(|edge| edge.len() == 2) => graph::draw(cells),
+        _ if cells.board.check_graph().is_ok() => graph::draw(cells),
         _ => hypergraph::draw(cells),
     }
 }
@@ -31,7 +31,7 @@ fn points(scene: &mut Scene, cells: &Cells, names: &Names, places: &[At], lines:
         scene.disc(at, 0.1, Paint::solid(BLACK));
         scene.mark(at, mark, are_pairs);
     }
-    let gap = if cells.marks.iter().all(|&mark| mark == Mark::Free) { 0.2 } else { 0.42 };
+    let gap = if cells.is_unmarked() { 0.2 } else { 0.42 };
     name(scene, names, places, lines, gap);
 }
 

@@ -2,6 +2,7 @@
 
 use crate::model::Label;
 use crate::model::plot::{Curves, Kind};
+use crate::render::scene::At;
 
 /// Numbers from here on, and steps below the reciprocal, are written with a power of ten.
 const LARGE: f64 = 1e7;
@@ -64,6 +65,17 @@ impl Axis {
             |y: f64| if data.is_logarithmic { power("", y as i64) } else { number(y, step, low.abs().max(high)) };
         Self { low, high: high.max(low + step), ticks: multiples(step, low, high).map(|y| (y, label(y))).collect() }
     }
+}
+
+/// The points of a series as shares of the two axes.
+pub fn shares(data: &Curves, series: usize, axes: [&Axis; 2]) -> impl Iterator<Item = At> {
+    let points = data.xs.iter().zip(&data.series[series].ys);
+    points.map(move |(&x, &y)| [axes[0].share(x), axes[1].share(y)])
+}
+
+/// The share of the y axis at which bars start. A logarithmic axis has no 0, so there they start at the bottom.
+pub fn base_of_bars(data: &Curves, y: &Axis) -> f64 {
+    if data.is_logarithmic { 0.0 } else { y.share(0.0) }
 }
 
 /// A range of some length round one that has none.

@@ -1,6 +1,6 @@
 //! The scene of lines, points or bars between two axes.
 
-use super::axis::{Axis, least_step};
+use super::axis::{Axis, base_of_bars, least_step, shares};
 use super::thinning;
 use crate::model::plot::{Curves, Kind, MAX_SERIES};
 use crate::render::scene::{
@@ -59,8 +59,7 @@ fn stroke(series: usize) -> Paint {
 
 impl Drawing<'_> {
     fn shares(&self, series: usize) -> Vec<At> {
-        let points = self.data.xs.iter().zip(&self.data.series[series].ys);
-        points.map(|(&x, &y)| [self.x.share(x), self.y.share(y)]).collect()
+        shares(self.data, series, [&self.x, &self.y]).collect()
     }
 
     fn ticks(&mut self) {
@@ -126,7 +125,7 @@ impl Drawing<'_> {
 
     fn bars(&mut self, series: usize) {
         let (shares, count) = (self.shares(series), self.data.series.len() as f64);
-        let base = if self.data.is_logarithmic { 0.0 } else { self.y.share(0.0) };
+        let base = base_of_bars(self.data, &self.y);
         let width = 0.8 * least_step(&self.data.xs) / (self.x.high - self.x.low) / count;
         let (spans, width, paint) = if width * (COLUMNS as f64) < 1.0 || shares.len() > COLUMNS {
             (

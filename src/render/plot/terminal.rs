@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::axis::{Axis, least_step};
+use super::axis::{Axis, base_of_bars, least_step, shares};
 use super::shades::{Shades, coarseness};
 use super::thinning;
 use crate::budget::checkpoint;
@@ -54,7 +54,7 @@ struct Canvas(Vec<[char; COLUMNS]>);
 
 impl Canvas {
     fn column(share: f64) -> usize {
-        ((share * COLUMNS as f64) as usize).min(COLUMNS - 1)
+        thinning::cell(share, COLUMNS)
     }
 
     fn row(&self, share: f64) -> usize {
@@ -70,7 +70,7 @@ impl Canvas {
     }
 
     fn add(&mut self, data: &Curves, series: usize, [x, y]: [&Axis; 2]) {
-        let points = data.xs.iter().zip(&data.series[series].ys).map(|(&a, &b)| [x.share(a), y.share(b)]);
+        let points = shares(data, series, [x, y]);
         let symbol = SYMBOLS[series];
         match data.kind {
             Kind::Points => {
@@ -84,11 +84,10 @@ impl Canvas {
                 }
             }
             Kind::Bars => {
-                let base = if data.is_logarithmic { 0.0 } else { y.share(0.0) };
                 let room = 0.7 * COLUMNS as f64 * least_step(&data.xs) / (x.high - x.low);
                 let width = (room as usize / data.series.len()).clamp(1, MAX_BAR_WIDTH);
                 let symbol = if data.series.len() == 1 { '#' } else { symbol };
-                for (x, [low, high]) in thinning::spans(points, base, COLUMNS) {
+                for (x, [low, high]) in thinning::spans(points, base_of_bars(data, y), COLUMNS) {
                     for column in series * width..(series + 1) * width {
                         let x = x + (column as f64 - (width * data.series.len() / 2) as f64) / COLUMNS as f64;
                         self.stroke([x, low], [x, high], if low == high { '_' } else { symbol });

@@ -4,7 +4,7 @@
 use crate::budget::checkpoint;
 use crate::render::scene::At;
 
-fn cell(share: f64, cells: usize) -> usize {
+pub fn cell(share: f64, cells: usize) -> usize {
     ((share * cells as f64) as usize).min(cells - 1)
 }
 

@@ -45,9 +45,7 @@ impl Symmetries {
         if nodes(game) > MAX_NODES {
             return Ok(Self::Listed(Vec::new()));
         }
-        let size = game.board.size();
-        let board = Structure { colors: vec![0; size], ..Structure::of_position(game, &game.state) };
-        let all = elements(size, &board.generators(budget)?, MAX_LISTED, budget)?;
+        let all = elements(game.board.size(), &Structure::of_game(game).generators(budget)?, MAX_LISTED, budget)?;
         Ok(all.map_or(Self::Many, |mut all| Self::Listed(all.split_off(1))))
     }
 

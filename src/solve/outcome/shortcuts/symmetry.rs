@@ -39,7 +39,7 @@ pub fn board_symmetries(game: &Positional, budget: &Budget) -> Limited<Symmetrie
             checkpoint(edge.len());
             edge.iter().for_each(|&vertex| colors[vertex as usize] = 0);
         }
-        Structure { colors, ..Structure::of_position(game, &game.state) }.generators(budget)?
+        Structure { colors, ..Structure::of_game(game) }.generators(budget)?
     } else if game.board.definition().is_some() && size <= MAX_NODES / 2 {
         inherited_generators(&game.board, budget)
             .or_else(|stop| if stop.is_too_large() { Ok(None) } else { Err(stop) })?
