@@ -246,6 +246,30 @@ fn an_unknown_value_is_shown_as_unknown() {
 }
 
 #[test]
+fn a_merged_block_does_not_hide_an_unknown_value() {
+    let table = r#"[((m, n), if (m, n) == (7, 7) then "unknown" else false) for m in 1..100 for n in 1..100]"#;
+    let output = eval(&format!("plot({table})")).output;
+    assert!(output.lines().any(|line| line.trim_start().starts_with("7 │fff?f")), "{output}");
+    assert!(output.contains("2 by 2 cells, or unknown if any of them is"));
+}
+
+#[test]
+fn a_field_may_have_the_default_name_of_a_column() {
+    assert!(eval("grid([(x: 1, y: 2, z: 3)])").output.ends_with("1 | 3\n"));
+    eval("grid(tabulate(1..2, n -> (a: n, b: 2)))").fails(1, "for each pair");
+    let output = eval("plot([(x: 1, value: 2), (x: 2, value: 3)])").output;
+    assert!(output.starts_with("value\n") && output.ends_with(" x\n"), "{output}");
+}
+
+#[test]
+fn a_long_string_is_cut_off_and_stays_text() {
+    let title = "a \"b\" é ".repeat(30);
+    let output = eval(&format!("plot([1, 2], title: {title:?})")).output;
+    // The limit of 160 bytes falls inside a letter.
+    assert_eq!(output.lines().next().unwrap(), format!("{}…", &title[..159]));
+}
+
+#[test]
 fn a_two_way_table_is_written_in_each_format() {
     let folder = Folder::new();
     let table = r#"grid({(1, 1): 1, (1, 2): -1/2, (2, 2): tex("$k^2$")}, corner: "m")"#;

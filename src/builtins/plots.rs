@@ -95,23 +95,23 @@ fn content(machine: &mut Machine, table: &Value, chosen: Option<Picture>, log: b
         None if !Matrix::fits(&table) => None,
         None | Some(Picture::Grid) => return Ok((Content::Cells(Matrix::of(&table, "".into())?), [None, None])),
     };
-    let names = match &table.columns[..] {
-        [x, y] => [own_name(x), own_name(y)],
-        [x, _, ..] => [own_name(x), None],
-        _ => [None, None],
+    let names = match table.columns.len() {
+        0 | 1 => [None, None],
+        2 => [own_name(&table, 0), own_name(&table, 1)],
+        _ => [own_name(&table, 0), None],
     };
     number_unnamed_series(&mut table);
     Ok((Content::Curves(Curves::of(&table, kind, log)?), names))
 }
 
 /// The name of a column, if it came from the user's records.
-fn own_name(column: &str) -> Option<Label> {
-    (!["x", "value", "c0", "c1"].contains(&column)).then(|| column.into())
+fn own_name(table: &Table, column: usize) -> Option<Label> {
+    (column >= table.unnamed).then(|| table.columns[column].as_str().into())
 }
 
 /// The columns of a table of plain rows are c0, c1, ..., which would mean nothing in a legend.
 fn number_unnamed_series(table: &mut Table) {
-    if table.columns[0] == "c0" {
+    if table.unnamed > 0 && table.columns[0] == "c0" {
         table.columns = (0..table.columns.len()).map(|column| format!("series {column}")).collect();
     }
 }

@@ -64,7 +64,7 @@ pub fn views(machine: &mut Machine, value: Value) -> Result<Vec<Output>> {
     let value = machine.settle(value)?;
     machine.host.notice(&value);
     let mut views = vec![Output::Data(Data::of(machine, &value)?)];
-    if let Some(Table { columns, rows }) = Table::of_results(&value) {
+    if let Some(Table { columns, rows, .. }) = Table::of_results(&value) {
         let rows = rows.iter().map(|row| row.iter().map(Value::to_bare_string).collect()).collect();
         views.push(Output::Table { columns, rows });
     }

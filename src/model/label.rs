@@ -43,9 +43,12 @@ impl Label {
 
     /// The same in at most about so many bytes.
     pub fn shortened(value: &Value, limit: usize) -> Self {
-        let fits = value.as_str().is_some_and(|text| text.len() <= limit)
-            || value.downcast::<Tex>().is_some_and(|Tex(source)| source.len() <= 10 * limit);
-        if fits { Self::of(value) } else { value.shortened(limit).into() }
+        if let Some(text) = value.as_str() {
+            let kept = &text[..text.floor_char_boundary(limit)];
+            return if kept.len() == text.len() { text.into() } else { format!("{kept}…").into() };
+        }
+        let is_short_tex = value.downcast::<Tex>().is_some_and(|Tex(source)| source.len() <= 10 * limit);
+        if is_short_tex { Self::of(value) } else { value.shortened(limit).into() }
     }
 }
 

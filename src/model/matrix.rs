@@ -53,7 +53,8 @@ impl Matrix {
     }
 
     pub fn of(table: &Table, corner: Value) -> Result<Self, Invalid> {
-        let is_spread = table.columns.len() == 3 && table.columns[0] == "x";
+        // A key with a record of two fields has three columns too, but they are no row, column and value.
+        let is_spread = table.columns.len() == 3 && table.unnamed == 1;
         let entries = table.rows.iter().map(|row| entry(row)).collect::<Option<Vec<_>>>();
         let Some(entries) = entries.filter(|entries| !entries.is_empty() && !is_spread) else {
             return Err(invalid!("expected a table with one value for each pair (row, column)")

@@ -5,6 +5,8 @@ use super::Value;
 pub struct Table {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<Value>>,
+    /// So many of the first columns have default names. The others are named by the fields of records.
+    pub unnamed: usize,
 }
 
 impl Table {
@@ -21,6 +23,7 @@ impl Table {
         Some(Self {
             rows: records.iter().map(row).collect::<Option<_>>()?,
             columns: names.into_iter().map(str::to_owned).collect(),
+            unnamed: 0,
         })
     }
 
@@ -39,9 +42,11 @@ impl Table {
         let plain = || Self {
             columns: vec!["value".to_owned()],
             rows: values.iter().map(|value| vec![value.clone()]).collect(),
+            unnamed: 1,
         };
         let mut table = Self::of_records(&Value::List(values[..].into())).unwrap_or_else(plain);
         table.columns.insert(0, "x".to_owned());
+        table.unnamed += 1;
         table.rows.iter_mut().zip(keys).for_each(|(row, key)| row.insert(0, key));
         Some(table)
     }
@@ -64,11 +69,12 @@ impl Table {
             let rows: Vec<Vec<Value>> = members.iter().map(row).collect::<Option<_>>()?;
             let width =
                 rows.first().map(Vec::len).filter(|&width| width > 0 && rows.iter().all(|row| row.len() == width))?;
-            Some(Self { columns: (0..width).map(|column| format!("c{column}")).collect(), rows })
+            Some(Self { columns: (0..width).map(|column| format!("c{column}")).collect(), rows, unnamed: width })
         };
         let single = || Self {
             columns: vec!["value".to_owned()],
             rows: members.iter().map(|member| vec![member.clone()]).collect(),
+            unnamed: 1,
         };
         let are_tuples = members.iter().all(Value::is_tuple);
         let pairs = || if are_tuples { Self::of_pairs(members) } else { None };

@@ -71,7 +71,8 @@ fn pair_table(pairs: &Pairs) -> String {
         .iter()
         .zip(pairs.problem.values())
         .map(|(pair, difference)| vec![pair.clone(), difference.clone()]);
-    Table { columns: vec!["pair".to_owned(), "difference".to_owned()], rows: rows.collect() }.to_text(MAX_ROWS)
+    Table { columns: vec!["pair".to_owned(), "difference".to_owned()], rows: rows.collect(), unnamed: 0 }
+        .to_text(MAX_ROWS)
 }
 
 fn symbol(mark: Mark, are_pairs: bool) -> String {

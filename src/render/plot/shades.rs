@@ -83,8 +83,14 @@ impl Shades {
             .unwrap_or_else(letters)
     }
 
-    /// For each square block of cells with this side, the class that most of them have.
+    fn unknown(&self) -> Option<usize> {
+        self.classes.iter().position(Class::is_unknown)
+    }
+
+    /// For each square block of cells with this side, the class that most of them have. One unknown cell makes its
+    /// block unknown, so that it cannot pass for a result.
     pub fn coarse(&self, side: usize) -> Vec<Vec<Option<u8>>> {
+        let unknown = self.unknown();
         let commonest = |rows: &[Vec<Option<u8>>], first: usize| {
             checkpoint(side * side + self.classes.len());
             let mut counts = vec![0; self.classes.len()];
@@ -93,7 +99,7 @@ impl Shades {
             }
             (0..counts.len())
                 .filter(|&class| counts[class] > 0)
-                .max_by_key(|&class| counts[class])
+                .max_by_key(|&class| (Some(class) == unknown, counts[class]))
                 .map(|class| class as u8)
         };
         self.cells
@@ -101,8 +107,9 @@ impl Shades {
             .map(|rows| (0..rows[0].len()).step_by(side).map(|first| commonest(rows, first)).collect())
             .collect()
     }
-}
 
-pub fn coarseness(side: usize) -> String {
-    format!("each square shows the commonest class of {side} by {side} cells")
+    pub fn coarseness(&self, side: usize) -> String {
+        let exception = if self.unknown().is_some() { ", or unknown if any of them is" } else { "" };
+        format!("each square shows the commonest class of {side} by {side} cells{exception}")
+    }
 }

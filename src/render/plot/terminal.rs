@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::axis::{Axis, base_of_bars, least_step, shares};
-use super::shades::{Shades, coarseness};
+use super::shades::Shades;
 use super::thinning;
 use crate::budget::checkpoint;
 use crate::model::plot::{Content, Curves, Kind, MAX_SERIES, Plot};
@@ -157,5 +157,5 @@ fn cells(matrix: &Matrix) -> (Vec<String>, Vec<String>) {
     let explained =
         symbols.iter().zip(&shades.classes).map(|(symbol, class)| (symbol.to_string(), printable(&class.name().text)));
     let legend = explained.filter(|(symbol, name)| symbol != name).map(|(symbol, name)| format!("{symbol}: {name}"));
-    (lines, legend.chain((side > 1).then(|| coarseness(side))).collect())
+    (lines, legend.chain((side > 1).then(|| shades.coarseness(side))).collect())
 }

@@ -1,6 +1,6 @@
 //! The scene of a two-way table as shaded squares.
 
-use super::shades::{Shades, coarseness};
+use super::shades::Shades;
 use crate::model::plot::MAX_LABEL;
 use crate::model::{Invalid, Label, Matrix, Value};
 use crate::render::scene::{
@@ -39,7 +39,7 @@ pub fn draw(matrix: &Matrix) -> Result<(Scene, At), Invalid> {
     drawing.legend(has_symbols);
     if side > 1 {
         let [_, [_, bottom]] = drawing.scene.bounds();
-        drawing.scene.text([0.0, bottom + 0.2], coarseness(side), Anchor::Start);
+        drawing.scene.text([0.0, bottom + 0.2], drawing.shades.coarseness(side), Anchor::Start);
     }
     Ok((drawing.scene, size))
 }
