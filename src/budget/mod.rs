@@ -65,6 +65,14 @@ impl Limit {
     pub(crate) fn admit(&'static self, amount: impl TryInto<u64>) -> Limited<()> {
         if amount.try_into().is_ok_and(|amount| amount <= self.most) { Ok(()) } else { Err(Stop::Beyond(self)) }
     }
+
+    /// The same for code that cannot return an error. It unwinds as a checkpoint does.
+    #[inline]
+    pub(crate) fn insist(&'static self, amount: u64) {
+        if let Err(stop) = self.admit(amount) {
+            std::panic::resume_unwind(Box::new(stop));
+        }
+    }
 }
 
 /// The result of work that a [`Budget`] can end.

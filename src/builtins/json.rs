@@ -4,6 +4,7 @@ use crate::budget::{Stop, deeper};
 use crate::eval::answer::Answered;
 use crate::eval::ops::{field, field_names, to_text};
 use crate::eval::{ErrorKind, Machine, Result};
+use crate::model::short::ShortGame;
 use crate::model::{Value, is_unprintable};
 
 pub fn to_json(machine: &mut Machine, value: &Value) -> Result<String> {
@@ -43,7 +44,7 @@ fn write(machine: &mut Machine, value: &Value, json: &mut String) -> Result<()> 
             }
             json.push(']');
         }
-        _ if field_names(value).is_empty() => json.push_str(&quoted(&to_text(machine, value)?)),
+        _ if shown_fields(value).is_empty() => json.push_str(&quoted(&to_text(machine, value)?)),
         _ => {
             for (index, (name, member)) in fields(machine, value)?.into_iter().enumerate() {
                 json.extend([if index == 0 { "{" } else { "," }, &quoted(name), ":"]);
@@ -55,12 +56,17 @@ fn write(machine: &mut Machine, value: &Value, json: &mut String) -> Result<()> 
     Ok(())
 }
 
+/// A short game is its notation. Its options would repeat that, and a nimber has too many.
+fn shown_fields(value: &Value) -> Vec<&str> {
+    if value.downcast::<ShortGame>().is_some() { Vec::new() } else { field_names(value) }
+}
+
 /// An answer shows what was found, without the problem. A field that a second search could not get is left
 /// out, like an unknown verdict, since `null` would say that there is none.
 pub(super) fn fields<'a>(machine: &mut Machine, value: &'a Value) -> Result<Vec<(&'a str, Value)>> {
     let is_unknown = |kind| matches!(kind, ErrorKind::Stopped(Stop::Timeout) | ErrorKind::Unknown(_));
     let mut fields = Vec::new();
-    for name in value.downcast::<Answered>().map_or_else(|| field_names(value), |answer| answer.readable()) {
+    for name in value.downcast::<Answered>().map_or_else(|| shown_fields(value), |answer| answer.readable()) {
         match field(machine, value, name) {
             Ok(member) => fields.push((name, member)),
             Err(error) if is_unknown(error.kind()) && machine.budget().check().is_ok() => {

@@ -194,5 +194,5 @@ fn dot(machine: &mut Machine, a: Vec<Number>, b: Vec<Number>) -> Result<Value> {
 
 fn mex(machine: &mut Machine, Collection(items): Collection) -> Result<usize> {
     let numbers = Vec::<BigInt>::from_value(machine, items)?;
-    Ok(crate::solve::count::mex(numbers.iter().filter_map(ToPrimitive::to_usize)))
+    Ok(crate::model::mex(numbers.iter().filter_map(ToPrimitive::to_usize)))
 }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -55,6 +56,8 @@ pub(super) struct Details {
     pub has_gap: bool,
     /// The parameter whose argument is at fault, until a call has found that argument's place.
     pub parameter: Option<usize>,
+    /// If that argument is a string, the bytes of it that are at fault.
+    pub culprit: Option<Range<usize>>,
     /// Whether the same code might not fail if fewer calls led to it.
     pub depends_on_depth: bool,
 }
@@ -78,6 +81,7 @@ impl Error {
             places: Vec::new(),
             has_gap: false,
             parameter: None,
+            culprit: None,
             depends_on_depth: false,
         }))
     }
@@ -191,6 +195,12 @@ impl Error {
 
     pub(crate) fn is_located(&self) -> bool {
         !self.0.places.is_empty()
+    }
+
+    /// This error of a builtin, with the argument for one parameter to blame, or only some bytes of that string.
+    pub(crate) fn of_argument(mut self, parameter: usize, bytes: Option<Range<usize>>) -> Self {
+        (self.0.parameter, self.0.culprit) = (Some(parameter), bytes);
+        self
     }
 
     /// This error with no argument of the next call to blame.

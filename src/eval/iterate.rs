@@ -228,9 +228,10 @@ impl Machine {
         if culprit.is_data() {
             return Ok(settled);
         }
-        let is_answer = culprit.downcast::<super::answer::Answered>().is_some();
-        let hint = is_answer.then(|| "read one of its fields, such as `.exists`, `.winner` or `.holds`".to_owned());
-        let what = if let Value::Object(object) = culprit { object.exact_kind() } else { culprit.kind() };
+        let (what, hint) = match culprit {
+            Value::Object(object) => (object.exact_kind(), object.advice_on_comparing().map(str::to_owned)),
+            _ => (culprit.kind(), None),
+        };
         Err(Error::new(format!("{what} is not data: it cannot be compared, or kept in a set")).hint(hint))
     }
 }

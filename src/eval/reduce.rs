@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 use std::mem::take;
 
+use super::collect::push;
 use super::convert::expected;
 use super::ops::{self, Operator};
 use super::{Error, Machine, Result};
 use crate::model::Value;
 use crate::model::polynomial::Polynomial;
+use crate::model::short::ShortGame;
 
 /// A sum or a product.
 pub struct Total {
@@ -38,6 +40,7 @@ impl Total {
             Some(total) => ops::binary_of_owned(machine, operator, total, member)?,
             // A lone member must be something that could have been combined.
             None if member.is_number() || member.downcast::<Polynomial>().is_some() => member,
+            None if member.downcast::<ShortGame>().is_some() => member,
             None if operator == Operator::Add && ops::binary(machine, operator, &member, &member).is_ok() => member,
             None => return Err(expected("numbers", &member)),
         });
@@ -53,24 +56,38 @@ impl Total {
 pub struct Extreme {
     wanted: Ordering,
     key_and_member: Option<(Value, Value)>,
+    /// The keys that were confused with the best so far, as short games can be. A later key may yet beat them.
+    rivals: Vec<Value>,
 }
 
 impl Extreme {
     pub fn new(wanted: Ordering) -> Self {
-        Self { wanted, key_and_member: None }
+        Self { wanted, key_and_member: None, rivals: Vec::new() }
     }
 
     #[inline]
     pub fn add(&mut self, machine: &mut Machine, key: Value, member: Value) -> Result<()> {
         let key = machine.data(key)?;
-        if self.key_and_member.as_ref().is_none_or(|(best, _)| key.cmp(best) == self.wanted) {
-            self.key_and_member = Some((key, member));
+        match self.key_and_member.as_ref().map_or(Ok(Some(self.wanted)), |(best, _)| ops::order(&key, best))? {
+            Some(order) if order == self.wanted => self.key_and_member = Some((key, member)),
+            Some(_) => {}
+            None => push(&mut self.rivals, key)?,
         }
         Ok(())
     }
 
     pub fn finish(self) -> Result<Value> {
         let which = if self.wanted.is_lt() { "least" } else { "greatest" };
+        if let Some((best, _)) = &self.key_and_member {
+            for rival in &self.rivals {
+                if ops::order(rival, best)?.is_none() {
+                    let [best, rival] = [best, rival].map(Value::brief);
+                    return Err(Error::new(format!(
+                        "no member is the {which}, because {best} is confused with {rival}"
+                    )));
+                }
+            }
+        }
         let member = self.key_and_member.map(|(_, member)| member);
         member.ok_or_else(|| Error::new(format!("an empty collection has no {which} member")))
     }

@@ -7,6 +7,7 @@ use super::{hif, json};
 use crate::certify::Claim;
 use crate::certify::blocking::Defence;
 use crate::model::polynomial::Polynomial;
+use crate::model::short::ShortGame;
 use crate::model::{Bound, Differences, Ground, Invalid, Patterns, Value, invalid};
 
 /// A release that changes a format raises this, and keeps reading the earlier ones.
@@ -60,7 +61,10 @@ impl Content {
 fn is_of_format_1(data: &Value) -> bool {
     let is_on_residues =
         data.downcast::<Differences>().is_some_and(|problem| matches!(problem.ground(), Ground::Residues(..)));
-    let is_new = is_on_residues || data.downcast::<Patterns>().is_some() || data.downcast::<Polynomial>().is_some();
+    let is_new = is_on_residues
+        || data.downcast::<Patterns>().is_some()
+        || data.downcast::<Polynomial>().is_some()
+        || data.downcast::<ShortGame>().is_some();
     !is_new && data.seq().is_none_or(|members| members.descend(|| members.iter().all(is_of_format_1)))
 }
 

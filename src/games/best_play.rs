@@ -8,7 +8,7 @@ use super::lazy::Lazy;
 use super::minimax::Minimax;
 use super::repetition::{Analysis, Need};
 use super::tables::{Subject, table, tidily};
-use super::{Game, Outcome, RuleGame};
+use super::{Game, Outcome, RuleGame, partizan};
 use crate::budget::Stop;
 use crate::eval::{Machine, Result};
 use crate::model::{Finding, Side, Value};
@@ -61,6 +61,10 @@ pub fn solve(
 }
 
 fn decide(machine: &mut Machine, whole: &Game, detail: Detail) -> Result<Finding<Outcome, ()>> {
+    if let Game::Partizan(game) = whole {
+        let winner = Outcome::of(Some(partizan::winner(machine, game)?));
+        return Ok(Finding::found(winner, "an alpha-beta search with the values of the small parts"));
+    }
     if let Some(analysis) =
         Analysis::of(machine, whole, if detail == Detail::Score { Need::Score } else { Need::Winner })?
     {

@@ -26,7 +26,7 @@ pub fn claim(machine: &Machine, whole: &Game, outcome: &Outcome) -> Result<Claim
             }
         }),
         (Game::Infinite(_), None) => Err(Error::internal("a game on a lattice was won by no route")),
-        (Game::Rule(_), _) => {
+        (Game::Rule(_) | Game::Partizan(_), _) => {
             Err(Error::new("a game given by rules has no certificate, because a checker would have to run those rules")
                 .advise("save `.winner`, or another result, as plain data"))
         }

@@ -27,7 +27,7 @@ pub(super) fn impartial_with_parts(game: &Game) -> Option<&RuleGame> {
 
 pub(super) fn graph_of_parts(machine: &mut Machine, game: &RuleGame, rules: &RuleSet) -> Result<Graph> {
     let budget = machine.budget().clone();
-    let mut rules = ByParts::new(machine, rules, game.repetition.is_some());
+    let mut rules = ByParts::new(machine, rules, game.cycles());
     let start = rules.split(&game.position);
     Graph::explore(&mut rules, start, &budget)
 }

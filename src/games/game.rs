@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{GameRules, RuleGame};
+use super::{GameRules, PartizanGame, RuleGame};
 use crate::budget::Budget;
 use crate::certify::Claim;
 use crate::eval::convert::Wanted;
@@ -24,6 +24,7 @@ pub enum Game {
     },
     Infinite(LatticeGame),
     Rule(RuleGame),
+    Partizan(PartizanGame),
 }
 
 impl Game {
@@ -32,13 +33,14 @@ impl Game {
             Self::Positional { game, .. } => game.convention.players(),
             Self::Infinite(game) => game.convention().players(),
             Self::Rule(_) => [Player::First, Player::Second],
+            Self::Partizan(_) => PartizanGame::PLAYERS,
         }
     }
 
     pub fn can_draw(&self) -> bool {
         match self {
             Self::Positional { game, .. } => game.convention.can_draw(),
-            Self::Infinite { .. } => false,
+            Self::Infinite { .. } | Self::Partizan(_) => false,
             Self::Rule(game) => game.has_result(),
         }
     }
@@ -50,7 +52,19 @@ impl Game {
 
     /// The position as the game's `show:` writes it, if it has that.
     pub fn shown_by_its_rules(&self, machine: &mut Machine) -> Result<Option<String>> {
-        if let Self::Rule(game) = self { game.picture(machine) } else { Ok(None) }
+        match self {
+            Self::Rule(game) => game.picture(machine),
+            Self::Partizan(game) => game.picture(machine),
+            Self::Positional { .. } | Self::Infinite(_) => Ok(None),
+        }
+    }
+
+    pub fn has_show(&self) -> bool {
+        match self {
+            Self::Rule(game) => game.has_show(),
+            Self::Partizan(game) => game.has_show(),
+            Self::Positional { .. } | Self::Infinite(_) => false,
+        }
     }
 
     pub fn name(&self, result: Option<Side>) -> Player {
@@ -64,6 +78,7 @@ impl Game {
             Self::Rule(game) => {
                 format!("a {}game at the position {}", if game.misere { "misère " } else { "" }, game.position)
             }
+            Self::Partizan(game) => game.describe(),
         }
     }
 
@@ -71,10 +86,16 @@ impl Game {
     pub fn by_rules(&self, what: &str) -> std::result::Result<&RuleGame, Invalid> {
         match self {
             Self::Rule(game) => Ok(game),
+            Self::Partizan(_) => Err(invalid!("{what} needs a game with one function `moves`, not a partizan game")
+                .hint("`game_value`, `outcome`, `winner` and `best_moves` work on partizan games")),
             Self::Positional { .. } | Self::Infinite { .. } => {
                 Err(invalid!("{what} needs a game given by rules, not a positional game"))
             }
         }
+    }
+
+    pub fn is_partizan(&self) -> bool {
+        matches!(self, Self::Partizan(_))
     }
 
     fn plus(&self, other: &Self) -> std::result::Result<Self, Invalid> {
@@ -86,7 +107,7 @@ impl Game {
         match self {
             Self::Positional { game, history, .. } => Some(Cells::of_position(game, singled).numbered(history)),
             Self::Infinite(game) => Some(Cells::of_stones(game)?.numbered(&game.history)),
-            Self::Rule(_) => None,
+            Self::Rule(_) | Self::Partizan(_) => None,
         }
     }
 
@@ -95,8 +116,9 @@ impl Game {
         Ok(match self {
             Self::Positional { game, .. } => game.mover(&game.state).filter(|_| game.ending(&game.state).is_none()),
             Self::Infinite(game) => (!game.is_over()).then(|| game.mover()),
-            Self::Rule(_) if self.moves(machine)?.is_empty() => None,
+            Self::Rule(_) | Self::Partizan(_) if self.moves(machine)?.is_empty() => None,
             Self::Rule(game) => Some(game.side_to_move(machine)?),
+            Self::Partizan(game) => Some(game.mover()?),
         })
     }
 
@@ -109,6 +131,7 @@ impl Game {
                 Self::Positional { game: game.played(legal), symmetric: *symmetric, history }
             }),
             Self::Rule(game) => game.after(machine, chosen)?.map(Self::Rule),
+            Self::Partizan(game) => game.after(machine, chosen)?.map(Self::Partizan),
             Self::Infinite(game) => game.after(chosen).map(Self::Infinite),
         };
         match next {
@@ -137,7 +160,7 @@ impl Game {
                     sizes.map_or("a free cell".to_owned(), |sizes| set_in_words(&sizes, "cell"))
                 ));
             }
-            Self::Rule(_) => self.moves(machine)?.into_iter().map(|(label, _)| label).collect(),
+            Self::Rule(_) | Self::Partizan(_) => self.moves(machine)?.into_iter().map(|(label, _)| label).collect(),
         };
         Ok(match legal.is_empty() {
             true => "the game is over".to_owned(),
@@ -189,7 +212,11 @@ impl Object for Game {
 
     /// A game given by rules holds functions, which cannot be compared.
     fn is_data(&self) -> bool {
-        !matches!(self, Self::Rule(_))
+        !matches!(self, Self::Rule(_) | Self::Partizan(_))
+    }
+
+    fn advice_on_comparing(&self) -> Option<&'static str> {
+        self.is_partizan().then_some("compare its value, `game_value(game)`")
     }
 
     fn recipe(&self) -> Value {
@@ -197,6 +224,7 @@ impl Object for Game {
             Self::Positional { game, symmetric, .. } => Value::pair(game.to_value(), *symmetric),
             Self::Infinite(game) => game.to_value(),
             Self::Rule(game) => game.recipe(),
+            Self::Partizan(game) => game.recipe(),
         }
     }
 
@@ -210,8 +238,16 @@ impl Object for Game {
         left: &Value,
         right: &Value,
     ) -> Option<std::result::Result<Value, Invalid>> {
-        let (left, right): (&Self, &Self) = (left.downcast()?, right.downcast()?);
-        (operation == Operation::Add).then(|| left.plus(right).map(Value::from))
+        let sum = match (operation, left.downcast::<Self>(), right.downcast::<Self>()) {
+            (Operation::Add, Some(left), Some(right)) if !left.is_partizan() && !right.is_partizan() => {
+                left.plus(right)
+            }
+            (Operation::Add | Operation::Subtract, ..) => {
+                PartizanGame::sum(left, right, operation == Operation::Subtract)?.map(Self::Partizan)
+            }
+            _ => return None,
+        };
+        Some(sum.map(Value::from))
     }
 }
 

@@ -1,10 +1,13 @@
 //! One face for every finite game: its start, its moves, whose turn it is and how a play ends.
 
+use hashbrown::HashMap;
+
+use super::halting::{Cycles, halted};
 use super::move_generator::MoveGenerator;
 use super::rule_game::score_of;
 use super::rule_set::RuleSet;
-use super::{Game, RuleGame, needs_a_finite_board};
-use crate::budget::Stop;
+use super::{Game, PartizanGame, RuleGame, needs_a_finite_board};
+use crate::budget::{Stop, before_growth};
 use crate::eval::{Error, Machine, Result};
 use crate::model::{Positional, Side, Value};
 use crate::solve::permutations::Permutation;
@@ -14,6 +17,8 @@ use crate::solve::symmetry::Structure;
 enum Kind<'a> {
     Positional(&'a Positional, Box<PositionalRules<'a>>),
     Rule(&'a RuleGame, MoveGenerator),
+    /// A position is paired with whether Left is to move in it. The side is the one that starts.
+    Partizan(&'a PartizanGame, Side, MoveGenerator),
 }
 
 pub struct GameRules<'a> {
@@ -22,6 +27,8 @@ pub struct GameRules<'a> {
     /// Whether some final position was given a number, and not only a winner.
     pub(super) has_scores: bool,
     by_representatives: bool,
+    /// A true position for each representative of a game with parts, where that may be a mere key.
+    represented: HashMap<Value, Value>,
 }
 
 impl<'a> GameRules<'a> {
@@ -35,7 +42,10 @@ impl<'a> GameRules<'a> {
             Game::Rule(game) => {
                 let (kind, by_representatives) =
                     (Kind::Rule(game, MoveGenerator::default()), game.rules.is_up_to_symmetry());
-                Ok(Self { machine, kind, has_scores: false, by_representatives })
+                Ok(Self { by_representatives, ..Self::of_kind(machine, kind) })
+            }
+            Game::Partizan(game) => {
+                Ok(Self::of_kind(machine, Kind::Partizan(game, game.mover()?, MoveGenerator::default())))
             }
             Game::Infinite { .. } => Err(needs_a_finite_board()),
         }
@@ -44,13 +54,18 @@ impl<'a> GameRules<'a> {
     /// A positional game in which positions that these symmetries connect count as one.
     pub(super) fn on_board(machine: &'a mut Machine, game: &'a Positional, symmetries: Vec<Permutation>) -> Self {
         let rules = Box::new(PositionalRules::new(game, symmetries, machine.budget()));
-        Self { machine, kind: Kind::Positional(game, rules), has_scores: false, by_representatives: false }
+        Self::of_kind(machine, Kind::Positional(game, rules))
+    }
+
+    fn of_kind(machine: &'a mut Machine, kind: Kind<'a>) -> Self {
+        Self { machine, kind, has_scores: false, by_representatives: false, represented: HashMap::new() }
     }
 
     pub fn start(&self) -> Value {
         match &self.kind {
             Kind::Positional(game, _) => pack(&game.state),
             Kind::Rule(game, _) => game.position.clone(),
+            Kind::Partizan(game, first, _) => with_mover(game.position.clone(), *first),
         }
     }
 
@@ -62,10 +77,13 @@ impl<'a> GameRules<'a> {
 
     /// A position as the user knows it.
     pub fn shown(&self, position: &Value) -> Value {
-        if let Kind::Positional(game, _) = &self.kind {
-            game.position(&unpack(game, position))
-        } else {
-            position.clone()
+        match &self.kind {
+            Kind::Positional(game, _) => game.position(&unpack(game, position)),
+            Kind::Rule(..) => position.clone(),
+            Kind::Partizan(..) => {
+                let (position, mover) = without_mover(position);
+                Value::record([("position", position), ("turn", PartizanGame::PLAYERS[mover].into())])
+            }
         }
     }
 
@@ -78,13 +96,23 @@ impl<'a> GameRules<'a> {
         }
         let mut moves = Moves::new();
         self.true_moves(position, &mut moves)?;
-        Ok(moves.into_iter().map(|(next, weight)| (next.clone(), next, weight)).collect())
+        let label =
+            |next: &Value| if let Kind::Partizan(..) = self.kind { without_mover(next).0 } else { next.clone() };
+        Ok(moves.into_iter().map(|(next, weight)| (label(&next), next, weight)).collect())
     }
 
     fn true_moves(&mut self, position: &Value, moves: &mut Moves) -> Result<()> {
         match &mut self.kind {
             Kind::Positional(_, rules) => Ok(rules.moves(position, moves)?),
             Kind::Rule(game, generator) => generator.moves(self.machine, &game.rules, position, moves),
+            Kind::Partizan(game, _, generator) => {
+                let ((position, mover), first) = (without_mover(position), moves.len());
+                generator.moves(self.machine, game.rules_of(mover), &position, moves)?;
+                for (next, _) in &mut moves[first..] {
+                    *next = with_mover(std::mem::take(next), !mover);
+                }
+                Ok(())
+            }
         }
     }
 
@@ -95,10 +123,13 @@ impl<'a> GameRules<'a> {
 
     /// The position that a graph has for this one.
     fn node(&mut self, position: Value) -> Result<Value> {
-        match self.kind {
-            Kind::Rule(game, _) if self.by_representatives => game.rules.representative(self.machine, &position),
-            _ => Ok(position),
+        let (Kind::Rule(game, _), true) = (&self.kind, self.by_representatives) else { return Ok(position) };
+        let representative = game.rules.representative(self.machine, &position)?;
+        if game.rules.with_repeats().has_parts() {
+            before_growth(self.represented.len(), self.represented.capacity(), 4 * size_of::<Value>());
+            self.represented.entry(representative.clone()).or_insert(position);
         }
+        Ok(representative)
     }
 
     /// Whether the sides take turns, whatever the position.
@@ -131,7 +162,8 @@ impl Rules for GameRules<'_> {
 
     fn moves(&mut self, position: &Value, moves: &mut Moves) -> Result<()> {
         let first = moves.len();
-        self.true_moves(position, moves)?;
+        let true_position = self.represented.get(position).cloned();
+        self.true_moves(true_position.as_ref().unwrap_or(position), moves)?;
         if self.by_representatives {
             for (next, _) in &mut moves[first..] {
                 *next = self.node(std::mem::take(next))?;
@@ -155,7 +187,11 @@ impl Rules for GameRules<'_> {
     }
 
     fn halted(&self, halt: Halt) -> Error {
-        halted(halt, self.may_repeat(), |position| Some(self.shown(position)))
+        let cycles = match self.kind {
+            Kind::Rule(game, _) => game.cycles(),
+            Kind::Positional(..) | Kind::Partizan(..) => Cycles::Forbidden,
+        };
+        halted(halt, cycles, |position| Some(self.shown(position)))
     }
 }
 
@@ -164,6 +200,7 @@ impl Judged for GameRules<'_> {
         match &mut self.kind {
             Kind::Positional(_, rules) => Ok(rules.turn(position)),
             Kind::Rule(game, _) => game.turn_at(self.machine, position),
+            Kind::Partizan(..) => Ok(Some(without_mover(position).1)),
         }
     }
 
@@ -175,29 +212,15 @@ impl Judged for GameRules<'_> {
                 self.has_scores |= ending.is_number();
                 Ok(score_of(ending))
             }
+            Kind::Partizan(..) => Ok(Value::Int([-1, 1][without_mover(position).1])),
         }
     }
 }
 
-/// The error for a search that could not be finished. The game `may_repeat` if it has `repetition:`, and `shown`
-/// gives the positions as the user knows them.
-pub fn halted(halt: Halt, may_repeat: bool, shown: impl Fn(&Value) -> Option<Value>) -> Error {
-    match halt {
-        Halt::Cycle(positions) => {
-            let mut steps: Vec<String> = positions.iter().filter_map(shown).map(|position| position.brief()).collect();
-            if steps.len() < 2 || steps.first() != steps.last() {
-                steps.extend(steps.first().cloned());
-            }
-            if steps.len() > 12 {
-                steps.splice(6..steps.len() - 5, ["…".to_owned()]);
-            }
-            let hint = match may_repeat {
-                true => "`repetition:` says who wins endless play, but such play has no count, score or Grundy value",
-                false => "give the game `repetition: Draw`, `First` or `Second` to say who wins endless play",
-            };
-            Error::new(format!("this game has a cycle, so a play need not end: {}", steps.join(" -> "))).advise(hint)
-        }
-        Halt::Stopped { stop, positions, depth } => Error::from(stop)
-            .note(|| format!("{positions} positions were found, and the current play was {depth} moves long")),
-    }
+fn with_mover(position: Value, mover: Side) -> Value {
+    Value::pair(position, mover == Side::One)
+}
+
+fn without_mover(pair: &Value) -> (Value, Side) {
+    (pair.member(0).unwrap_or_default(), Side::one_if(pair.member(1) == Some(Value::True)))
 }

@@ -7,7 +7,7 @@ use super::tables::{Subject, table, tidily};
 use super::{Game, GameRules, RuleGame};
 use crate::budget::{Stop, deeper};
 use crate::eval::{Error, Machine, Result};
-use crate::model::Value;
+use crate::model::{Value, mex};
 use crate::solve::count;
 use crate::solve::search::GrundySearch;
 
@@ -22,7 +22,7 @@ impl<'a> Valuer<'a> {
         Self::of(machine, game, &game.rules)
     }
 
-    fn of(machine: &Machine, game: &'a RuleGame, rules: &'a RuleSet) -> Self {
+    pub fn of(machine: &Machine, game: &'a RuleGame, rules: &'a RuleSet) -> Self {
         let rules = rules.with_repeats();
         if let RuleSet::Sum(summands) = rules {
             return Self::Sum(summands.iter().map(|summand| deeper(|| Self::of(machine, game, summand))).collect());
@@ -71,7 +71,7 @@ pub fn grundy_values(machine: &mut Machine, whole: &Game) -> Result<Vec<(Value, 
     }
     let (graph, mut values) = (GameRules::new(machine, whole)?.graph()?, Vec::new());
     graph.fold(machine.budget(), |node, moves, _| {
-        let value = count::mex(moves.iter().map(|(value, _)| **value));
+        let value = mex(moves.iter().map(|(value, _)| **value));
         values.push((graph.position(node), value.into()));
         Ok::<_, Stop>(value)
     })?;

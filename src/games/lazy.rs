@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::RuleGame;
-use super::game_rules::halted;
+use super::halting::{Cycles, halted};
 use super::move_generator::MoveGenerator;
 use super::rule_set::{RULES, RuleSet, at_position, bag, unweighted};
 use crate::budget::{Budget, Stop};
@@ -26,6 +26,7 @@ pub struct Lazy<'a> {
     /// Whether a position is one part of a game with `parts:`, and its moves are collections of parts.
     by_parts: bool,
     has_canonical: bool,
+    cycles: Cycles,
     table: Arc<Table>,
     /// The machine's count when the search began.
     influences: u64,
@@ -37,12 +38,30 @@ impl<'a> Lazy<'a> {
     pub fn whole(machine: &Machine, game: &'a RuleGame, rules: &'a RuleSet, table: Arc<Table>) -> Self {
         let (rules, generator) = (rules.with_repeats(), RefCell::default());
         let has_canonical = rules.has_canonical();
-        Self { game, rules, by_parts: false, has_canonical, table, influences: machine.influences(), generator }
+        Self {
+            game,
+            rules,
+            by_parts: false,
+            has_canonical,
+            cycles: game.cycles(),
+            table,
+            influences: machine.influences(),
+            generator,
+        }
     }
 
     /// These rules for single parts, if they have `parts:`.
     pub fn by_parts(self) -> Self {
         Self { by_parts: matches!(self.rules, RuleSet::Parts(_)), ..self }
+    }
+
+    /// These rules as those of one side in a partizan game.
+    pub fn of_one_side(self) -> Self {
+        Self { cycles: Cycles::Forbidden, ..self.by_parts() }
+    }
+
+    fn name(&self) -> &'static str {
+        if let RuleSet::Whole(function) | RuleSet::Parts(function) = self.rules { function.name } else { "moves" }
     }
 
     /// Hands one member of what `moves` gives to a visitor.
@@ -57,7 +76,7 @@ impl<'a> Lazy<'a> {
 
     /// Visits the moves in a collection that `moves` has returned, unless that is to be read lazily.
     fn each_given(&self, machine: &mut Machine, given: Value, mut visit: impl Visit<Self>) -> Result<Option<Value>> {
-        let moves = unweighted(given)?;
+        let moves = unweighted(self.name(), given)?;
         let is_long_range = matches!(&moves, Value::Range(range) if range.size() > LONG_RANGE.into());
         if is_long_range || as_family(&moves).is_some() {
             return Ok(Some(moves));
@@ -114,7 +133,7 @@ impl LazyRules for Lazy<'_> {
         };
         let read =
             machine.purely(RULES, |machine| machine.each(family, |machine, next| self.pass(machine, next, &mut visit)));
-        read.map_err(|error| at_position(error, "moves", position))?;
+        read.map_err(|error| at_position(error, self.name(), position))?;
         failure.map_or(Ok(()), Err)
     }
 
@@ -137,7 +156,7 @@ impl LazyRules for Lazy<'_> {
     }
 
     fn halted(&self, halt: Halt) -> Error {
-        halted(halt, self.game.repetition.is_some(), |position| Some(position.clone()))
+        halted(halt, self.cycles, |position| Some(position.clone()))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 
-use super::rule_set::{MovesFunction, RuleSet, at_position, bag, not_moves};
+use super::rule_set::{MovesFunction, RuleSet, at_position, bag, canonical_options, not_moves};
 use crate::eval::{Flow, FunctionKey, Machine, Result};
 use crate::model::{Seq, Value};
 use crate::solve::rules::Moves;
@@ -30,6 +30,10 @@ impl MoveGenerator {
             }
             RuleSet::Sum(summands) => {
                 self.in_each_summand(machine, summands, &position.to_slice().unwrap_or_default(), moves)
+            }
+            RuleSet::Options(side) => {
+                moves.extend(canonical_options(position, *side).map(|option| (option, ONE)));
+                Ok(())
             }
             RuleSet::Distinct(inner) | RuleSet::UpToSymmetry(inner) => {
                 let (mut all, mut seen) = (Moves::new(), HashSet::new());
@@ -100,12 +104,12 @@ fn ask_moves(machine: &mut Machine, function: &MovesFunction, position: &Value, 
             Ok(Flow::Next)
         })?;
         let is_set = given.as_ref().is_some_and(Value::is_set);
-        given.map_or(Ok(()), |given| weighted(machine, given, moves)).map(|()| is_set)
+        given.map_or(Ok(()), |given| weighted(machine, function.name, given, moves)).map(|()| is_set)
     })
 }
 
 /// Appends the members of what `moves` returned, with their weights.
-pub fn weighted(machine: &mut Machine, next: Value, moves: &mut Moves) -> Result<()> {
+pub fn weighted(machine: &mut Machine, name: &str, next: Value, moves: &mut Moves) -> Result<()> {
     match &*machine.data(next)?.written_out() {
         Value::Multiset(entries) => moves.extend(entries.entries().iter().map(|entry| entry.clone().into())),
         next @ (Value::List(_) | Value::Set(_) | Value::Range(_)) => {
@@ -113,7 +117,7 @@ pub fn weighted(machine: &mut Machine, next: Value, moves: &mut Moves) -> Result
             crate::budget::make_room(members.len(), 2 * size_of::<Value>());
             moves.extend(members.iter().map(|next| (next.clone(), ONE)));
         }
-        other => return Err(not_moves(other)),
+        other => return Err(not_moves(name, other)),
     }
     Ok(())
 }
@@ -123,7 +127,7 @@ pub fn options_of(machine: &mut Machine, function: &MovesFunction, part: &Value)
     let mut options = Moves::new();
     let counts_once = ask_moves(machine, function, part, &mut options)?;
     for (option, _) in &mut options {
-        *option = bag(machine, std::mem::take(option)).map_err(|error| at_position(error, "moves", part))?;
+        *option = bag(machine, std::mem::take(option)).map_err(|error| at_position(error, function.name, part))?;
     }
     if counts_once {
         crate::budget::sort(&mut options);

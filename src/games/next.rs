@@ -1,6 +1,6 @@
 //! Whether a user's rules lead from one position to a given other, without making all the other moves.
 
-use super::rule_set::{MovesFunction, RuleSet, bag, unweighted};
+use super::rule_set::{MovesFunction, RuleSet, bag, canonical_options, unweighted};
 use crate::eval::ops::{self, Operator};
 use crate::eval::{Flow, Machine, Result};
 use crate::model::Value;
@@ -15,6 +15,7 @@ pub fn reached(machine: &mut Machine, rules: &RuleSet, position: &Value, wanted:
         RuleSet::Distinct(inner) | RuleSet::UpToSymmetry(inner) => {
             machine.nested(|machine| reached(machine, inner, position, wanted))
         }
+        RuleSet::Options(side) => Ok(canonical_options(position, *side).find(|option| option == wanted)),
         RuleSet::Sum(summands) => {
             let (Some(now), Some(then)) = (position.to_slice(), wanted.to_slice().filter(|_| wanted.is_tuple())) else {
                 return Ok(None);
@@ -69,7 +70,7 @@ fn first_option(
 ) -> Result<Option<Value>> {
     let mut found = None;
     moves.at(machine, position, |machine| {
-        let options = unweighted(machine.call(&moves.function, [position.clone()])?)?;
+        let options = unweighted(moves.name, machine.call(&moves.function, [position.clone()])?)?;
         machine.each(&options, |machine, option| {
             if test(machine, &option)? {
                 found = Some(machine.data(option)?);

@@ -1,6 +1,6 @@
 //! A game whose position falls into independent parts, as rules over single parts.
 
-use super::game_rules::halted;
+use super::halting::{Cycles, halted};
 use super::move_generator::{MoveGenerator, options_of, weighted};
 use super::rule_set::RuleSet;
 use crate::budget::Stop;
@@ -13,17 +13,17 @@ pub struct ByParts<'a> {
     machine: &'a mut Machine,
     summands: Vec<&'a RuleSet>,
     generator: MoveGenerator,
-    may_repeat: bool,
+    cycles: Cycles,
 }
 
 impl<'a> ByParts<'a> {
-    pub fn new(machine: &'a mut Machine, rules: &'a RuleSet, may_repeat: bool) -> Self {
+    pub fn new(machine: &'a mut Machine, rules: &'a RuleSet, cycles: Cycles) -> Self {
         let summands = if let RuleSet::Sum(summands) = rules {
             summands.iter().map(|summand| &**summand).collect()
         } else {
             vec![rules]
         };
-        Self { machine, summands, generator: MoveGenerator::default(), may_repeat }
+        Self { machine, summands, generator: MoveGenerator::default(), cycles }
     }
 
     /// A whole position as an option.
@@ -59,7 +59,7 @@ impl Rules for ByParts<'_> {
     fn moves(&mut self, node: &Value, moves: &mut Moves) -> Result<()> {
         let pair = node.to_slice();
         let Some([Value::Int(summand), part]) = pair.as_deref() else {
-            return weighted(self.machine, node.clone(), moves);
+            return weighted(self.machine, "moves", node.clone(), moves);
         };
         let summand = *summand as usize;
         match self.summands[summand] {
@@ -75,6 +75,6 @@ impl Rules for ByParts<'_> {
     }
 
     fn halted(&self, halt: Halt) -> Error {
-        halted(halt, self.may_repeat, part_of)
+        halted(halt, self.cycles, part_of)
     }
 }

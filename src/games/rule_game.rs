@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Game;
+use super::halting::Cycles;
 use super::next::reached;
 use super::rule_set::{MovesFunction, RuleSet, ask, at_position, bag};
 use crate::budget::{make_room, sort};
@@ -25,9 +26,9 @@ pub struct RuleGame {
 }
 
 impl RuleGame {
-    fn new(rules: RuleSet, position: Value) -> Self {
+    pub(super) fn new(rules: impl Into<Arc<RuleSet>>, position: Value) -> Self {
         Self {
-            rules: Arc::new(rules),
+            rules: rules.into(),
             position,
             mover: Side::One,
             misere: false,
@@ -82,6 +83,10 @@ impl RuleGame {
             repetition: self.repetition.or(other.repetition),
             ..Self::new(RuleSet::Sum(rules), Value::tuple(positions))
         })
+    }
+
+    pub(super) fn cycles(&self) -> Cycles {
+        if self.repetition.is_some() { Cycles::Judged } else { Cycles::Unjudged }
     }
 
     pub fn has_result(&self) -> bool {
@@ -193,7 +198,7 @@ impl RuleGame {
     }
 
     /// The rules and positions of the summands.
-    fn summands(&self) -> Result<Vec<(Arc<RuleSet>, Value)>, Invalid> {
+    pub(super) fn summands(&self) -> Result<Vec<(Arc<RuleSet>, Value)>, Invalid> {
         self.require_impartial("a sum")?;
         if self.misere {
             return Err(invalid!("a misère game cannot be a summand").hint("write `misere(g + h)`"));

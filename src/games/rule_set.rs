@@ -6,8 +6,10 @@ use crate::budget::deeper;
 use crate::eval::collect::to_multiset;
 use crate::eval::convert::expected;
 use crate::eval::family::as_family;
+use crate::eval::ops::to_text;
 use crate::eval::{Error, ErrorKind, Function, FunctionKey, Machine, Result};
-use crate::model::{Seq, Value};
+use crate::model::short::ShortGame;
+use crate::model::{Seq, Side, Value};
 
 /// What may not print or save.
 pub const RULES: &str = "a game's rules";
@@ -22,6 +24,8 @@ pub enum RuleSet {
     Distinct(Arc<RuleSet>),
     /// Moves to positions with one representative count once.
     UpToSymmetry(Arc<RuleSet>),
+    /// A position is a short game, and the moves are its canonical options for one side.
+    Options(Side),
 }
 
 /// Rules with equal keys give every position the same value, and the same representative.
@@ -29,6 +33,7 @@ pub enum RuleSet {
 pub enum RulesKey {
     Single { has_parts: bool, moves: FunctionKey, canonical: Option<FunctionKey> },
     Sum(Vec<Self>),
+    Options(Side),
 }
 
 impl RuleSet {
@@ -57,6 +62,7 @@ impl RuleSet {
             Self::Whole(moves) | Self::Parts(moves) => test(moves),
             Self::Sum(summands) => summands.iter().any(|summand| deeper(|| summand.any_function(test))),
             Self::Distinct(inner) | Self::UpToSymmetry(inner) => inner.any_function(test),
+            Self::Options(_) => false,
         }
     }
 
@@ -87,6 +93,7 @@ impl RuleSet {
                 Ok(Value::tuple(positions))
             }
             Self::Distinct(inner) | Self::UpToSymmetry(inner) => inner.representative(machine, position),
+            Self::Options(_) => Ok(position.clone()),
         }
     }
 
@@ -102,6 +109,7 @@ impl RuleSet {
                 Ok(texts.join("\n+\n"))
             }
             Self::Distinct(inner) | Self::UpToSymmetry(inner) => inner.text(machine, position),
+            Self::Options(_) => to_text(machine, position),
         }
     }
 
@@ -114,6 +122,7 @@ impl RuleSet {
             },
             Self::Sum(summands) => RulesKey::Sum(summands.iter().map(|summand| deeper(|| summand.key())).collect()),
             Self::Distinct(inner) | Self::UpToSymmetry(inner) => inner.key(),
+            Self::Options(side) => RulesKey::Options(*side),
         }
     }
 
@@ -124,12 +133,15 @@ impl RuleSet {
             Self::Sum(summands) => Value::pair("sum", Value::list(summands.iter().map(|summand| summand.recipe()))),
             Self::Distinct(inner) => Value::pair("distinct", inner.recipe()),
             Self::UpToSymmetry(inner) => Value::pair("up to symmetry", inner.recipe()),
+            Self::Options(side) => Value::pair("options", *side == Side::One),
         })
     }
 }
 
 /// The function `moves` of a game, with the other functions that take its positions.
 pub struct MovesFunction {
+    /// What the user calls it: `moves`, `left` or `right`.
+    pub(super) name: &'static str,
     pub(super) function: Function,
     canonical: Option<Function>,
     show: Option<Function>,
@@ -139,8 +151,8 @@ pub struct MovesFunction {
 }
 
 impl MovesFunction {
-    pub fn new(function: Function, canonical: Option<Function>, show: Option<Function>) -> Self {
-        Self { function, canonical, show, key: OnceLock::new(), starts_with_members: false }
+    pub fn new(name: &'static str, function: Function, canonical: Option<Function>, show: Option<Function>) -> Self {
+        Self { name, function, canonical, show, key: OnceLock::new(), starts_with_members: false }
     }
 
     /// This function in a game that starts from these positions or parts.
@@ -171,7 +183,7 @@ impl MovesFunction {
         position: &Value,
         work: impl FnOnce(&mut Machine) -> Result<T>,
     ) -> Result<T> {
-        machine.purely(RULES, work).map_err(|error| self.explained(at_position(error, "moves", position), position))
+        machine.purely(RULES, work).map_err(|error| self.explained(at_position(error, self.name, position), position))
     }
 
     #[inline]
@@ -182,7 +194,7 @@ impl MovesFunction {
     }
 
     fn text(&self, machine: &mut Machine, position: &Value) -> Result<String> {
-        let Some(show) = &self.show else { return Ok(position.to_string()) };
+        let Some(show) = &self.show else { return to_text(machine, position) };
         let text = ask(machine, show, "show", position)?;
         let complaint = || at_position(expected("`show` to give a string", &text), "show", position);
         text.as_str().map(str::to_owned).ok_or_else(complaint)
@@ -223,15 +235,22 @@ pub fn at_position(error: Error, name: &str, position: &Value) -> Error {
 }
 
 /// What `moves` has given, as a collection to go through without regard to weights. A family stays unread.
-pub fn unweighted(given: Value) -> Result<Value> {
+pub fn unweighted(name: &str, given: Value) -> Result<Value> {
     match &given {
         Value::Multiset(entries) => Ok(Value::list(entries.entries().iter().map(|[next, _]| next.clone()))),
         Value::MultisetRow(_) | Value::Range(_) => Ok(given),
         _ if given.is_list() || given.is_set() || as_family(&given).is_some() => Ok(given),
-        _ => Err(not_moves(&given)),
+        _ => Err(not_moves(name, &given)),
     }
 }
 
-pub fn not_moves(result: &Value) -> Error {
-    expected("`moves` to give a list, a set or a multiset", result)
+pub fn not_moves(name: &str, result: &Value) -> Error {
+    expected(&format!("`{name}` to give a list, a set or a multiset"), result)
+}
+
+/// The canonical options of a position under [`RuleSet::Options`].
+pub fn canonical_options(position: &Value, side: Side) -> impl Iterator<Item = Value> {
+    let game = ShortGame::of(position).and_then(std::result::Result::ok).expect("the position is a short game");
+    let options = game.set_of_options(side);
+    (0..).map_while(move |place| options.member(place))
 }

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Detail, Game, GameRules, Outcome, Solved, best_play, on_board};
+use super::{Detail, Game, GameRules, Outcome, Solved, best_play, on_board, partizan};
 use crate::eval::answer::{Answered, search, search_budget, within_the_run};
 use crate::eval::{Machine, Result};
-use crate::model::{Hypergraph, LatticeGame, Period, Side, Value};
+use crate::model::{Hypergraph, LatticeGame, Period, Player, Side, Value};
 use crate::solve::infinite;
 
 /// The answer to "who wins?". On a lattice, `tile` is a board whose translates cover it, to be tried first.
@@ -21,7 +21,7 @@ pub fn solve(
         Game::Positional { game, .. } => {
             on_board::solve(machine, game, &search_budget(machine, timeout, false), detail)?
         }
-        Game::Rule(_) => best_play::solve(machine, game, timeout, detail)?,
+        Game::Rule(_) | Game::Partizan(_) => best_play::solve(machine, game, timeout, detail)?,
         Game::Infinite(game) => {
             search(machine, timeout, true, |budget| infinite::solve(game, tile, budget)).map(Outcome::by)
         }
@@ -44,11 +44,23 @@ pub fn winner(machine: &mut Machine, game: &Game, timeout: Option<Duration>, det
     answer.downcast::<Answered>().expect("`solve` gives an answer").read(machine, "winner").map(Value::from)
 }
 
+/// `First` if the player to move wins a game with one function `moves`, and `Second` if he loses.
+pub fn impartial_outcome(machine: &mut Machine, whole: &Game) -> Result<Player> {
+    let game = whole.by_rules("`outcome`")?;
+    game.require_impartial("`outcome`")?;
+    Ok(match winner(machine, whole, None, Detail::Winner)? {
+        Value::Player(Player::Draw) => Player::Draw,
+        winner if winner == whole.name(Some(game.mover)).into() => Player::First,
+        _ => Player::Second,
+    })
+}
+
 /// A move that keeps the result. It is the same on any number of threads.
 pub fn good_move(machine: &mut Machine, game: &Game) -> Result<Option<Value>> {
     match game {
         Game::Positional { game, .. } => Ok(on_board::good_move(machine, game)?.map(|chosen| game.move_value(&chosen))),
         Game::Rule(_) => best_play::good_move(machine, game),
+        Game::Partizan(game) => partizan::good_move(machine, game),
         Game::Infinite(game) => move_on_a_lattice(machine, game),
     }
 }
@@ -70,13 +82,18 @@ pub fn likely_move(machine: &mut Machine, whole: &Game) -> Result<Option<Value>>
             Ok(on_board::likely_move(machine, game)?.map(|chosen| game.move_value(&chosen)))
         }
         Game::Rule(_) => best_play::likely_move(machine, whole),
+        Game::Partizan(game) => partizan::likely_move(machine, game),
         Game::Infinite(_) => Ok(None),
     }
 }
 
 /// The moves that keep the result.
 pub fn best_moves(machine: &mut Machine, whole: &Game) -> Result<Vec<Value>> {
-    let Game::Positional { game, symmetric, .. } = whole else { return best_play::best_moves(machine, whole) };
+    let (game, symmetric) = match whole {
+        Game::Positional { game, symmetric, .. } => (game, symmetric),
+        Game::Partizan(game) => return partizan::best_moves(machine, game),
+        Game::Infinite(_) | Game::Rule(_) => return best_play::best_moves(machine, whole),
+    };
     let mut best: Vec<Value> =
         on_board::best_moves(machine, game)?.iter().map(|chosen| game.move_value(chosen)).collect();
     if *symmetric {
@@ -91,6 +108,6 @@ pub fn best_moves(machine: &mut Machine, whole: &Game) -> Result<Vec<Value>> {
 pub fn duration(machine: &mut Machine, game: &Game) -> Result<Option<usize>> {
     match game {
         Game::Positional { game, .. } => on_board::duration(machine, game),
-        Game::Infinite { .. } | Game::Rule(_) => best_play::duration(machine, game),
+        Game::Infinite { .. } | Game::Rule(_) | Game::Partizan(_) => best_play::duration(machine, game),
     }
 }

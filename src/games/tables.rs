@@ -9,6 +9,7 @@ use super::rule_set::{RuleSet, RulesKey};
 use crate::budget::lock;
 use crate::eval::{FunctionKey, Machine};
 use crate::model::Side;
+use crate::model::short::Calculator;
 use crate::solve::search::Table;
 
 /// Tables that no search is using are kept up to this part of the memory limit, and up to this number.
@@ -23,6 +24,10 @@ const WITHOUT_A_LIMIT: usize = 1 << 30;
 #[derive(PartialEq, Eq, Hash)]
 pub enum Subject {
     GrundyValues(RulesKey),
+    /// The values under the rules of Left and of Right.
+    ShortGames([RulesKey; 2]),
+    /// The winners of sums, in which each summand has one of these pairs of rules, and may be negated.
+    PartizanWinners(Vec<([RulesKey; 2], bool)>),
     Outcomes {
         rules: RulesKey,
         result: Option<FunctionKey>,
@@ -84,6 +89,9 @@ pub fn tidily<T>(machine: &mut Machine, question: impl FnOnce(&mut Machine) -> T
     // A table also keeps alive what its rules have captured, which its own size does not show.
     let is_tight = memory.limit().is_some_and(|limit| memory.room() < limit / 2);
     with_tables(machine, |tables| tables.keep_the_latest(room, if is_tight { FEWEST_TABLES } else { MOST_TABLES }));
+    if is_tight {
+        Calculator::forget();
+    }
     result
 }
 

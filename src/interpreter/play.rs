@@ -11,7 +11,7 @@ use crate::eval::convert::{Wanted, expected};
 use crate::eval::{Error, Machine, Result};
 use crate::games::{Game, GameRules, solving};
 use crate::model::unlisted::TooManyEdges;
-use crate::model::{Player, Positional, Searched, Value};
+use crate::model::{Player, Positional, Searched, Side, Value};
 use crate::render::figure::Cells;
 use crate::render::text;
 use crate::solve::count::winner_of;
@@ -59,7 +59,8 @@ pub struct Reply {
 }
 
 impl Interpreter {
-    /// The start of the game that an expression gives. Messages call the code `name`.
+    /// The start of the game that an expression gives. Messages call the code `name`. Left starts a partizan game,
+    /// unless that says otherwise.
     ///
     /// # Errors
     /// As for [`Self::evaluate`], or its value is no game.
@@ -67,6 +68,7 @@ impl Interpreter {
         let game = self.with_value_of(source_of(name, code), |_, value| match value.downcast() {
             // A player may make any move, and not only the least of each symmetric kind.
             Some(Game::Positional { game, .. }) => Ok(game.clone().into()),
+            Some(Game::Partizan(game)) => Ok(Game::Partizan(game.started_by(game.mover().unwrap_or(Side::One)))),
             Some(game) => Ok(game.clone()),
             None => Err(expected(Game::WANTED, &value)),
         })?;
@@ -95,7 +97,7 @@ impl Position {
 
     /// Whether the game's own `show:` draws its positions.
     pub fn is_drawn_by_its_rules(&self) -> bool {
-        matches!(&self.game, Game::Rule(game) if game.has_show())
+        self.game.has_show()
     }
 
     /// Who moves and how, or who has won.
@@ -161,10 +163,12 @@ impl Position {
     pub fn picture(&self, marked: Option<&Moves>) -> String {
         match &self.game {
             Game::Positional { game, .. } => board_picture(game, marked.map_or(&[], Moves::members)),
-            Game::Infinite { .. } | Game::Rule(_) => match self.ask(|machine| self.game.shown_by_its_rules(machine)) {
-                Ok(picture) => picture.unwrap_or_else(|| self.game.describe()),
-                Err(error) => format!("{}\n`show` failed here: {error}", self.game.describe()),
-            },
+            Game::Infinite { .. } | Game::Rule(_) | Game::Partizan(_) => {
+                match self.ask(|machine| self.game.shown_by_its_rules(machine)) {
+                    Ok(picture) => picture.unwrap_or_else(|| self.game.describe()),
+                    Err(error) => format!("{}\n`show` failed here: {error}", self.game.describe()),
+                }
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use super::winning_sets::need_other_diagonal;
 use crate::model::extension::{FramedPairing, as_cake, pair_of};
 use crate::model::outline::Outline;
 use crate::model::plot::Plot;
+use crate::model::short::ShortGame;
 use crate::model::unlisted::Definition;
 use crate::model::{
     Blocks, Board, Cake, Coloring, Digraph, History, Hypergraph, Lattice, LatticeGame, Layout, Matrix, Pairs, Period,
@@ -38,6 +39,7 @@ pub enum Figure<'a> {
     Cells(Cells),
     Chords(&'a Pairs),
     Digraph(&'a Digraph),
+    Thermograph(&'a ShortGame),
     Outline(&'a Outline),
     Plot(&'a Plot),
     Matrix(&'a Matrix),

@@ -13,5 +13,6 @@ pub mod scene;
 pub mod svg;
 mod table;
 pub mod text;
+mod thermograph;
 pub mod tikz;
 mod winning_sets;

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::figure::Figure;
 use super::layout::geometry::distance;
 use super::winning_sets::is_small_solid_graph;
-use super::{board_scene, diagram, plot};
+use super::{board_scene, diagram, plot, thermograph};
 use crate::budget::checkpoint;
 use crate::model::{Invalid, Label};
 
@@ -136,6 +136,7 @@ impl Scene {
             Figure::Chords(pairs) => diagram::chords::draw(pairs),
             Figure::Digraph(graph) => diagram::digraph::draw(graph),
             Figure::Outline(outline) => diagram::outline::draw(outline),
+            Figure::Thermograph(game) => Ok(thermograph::scene(game)),
             Figure::Plot(plot) => plot::scene(plot),
             Figure::Matrix(matrix) => plot::scene_of_matrix(matrix),
         }

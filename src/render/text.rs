@@ -2,8 +2,8 @@
 
 use super::figure::{Cells, Figure, Grid, Mark, piece_name};
 use super::marks::{initial, meaning};
-use super::plot;
 use super::winning_sets::Panels;
+use super::{plot, thermograph};
 use crate::model::{Layout, Pairs, Side, Table, Value, letters};
 
 /// A longer table or list is no picture any more.
@@ -20,6 +20,7 @@ pub fn draw(figure: &Figure<'_>) -> Option<String> {
         Figure::Chords(pairs) => Some(pair_table(pairs)),
         Figure::Digraph(_) => None,
         Figure::Outline(outline) => Some(outline.abridged()),
+        Figure::Thermograph(game) => Some(thermograph::text(game)),
         Figure::Plot(plot) => Some(plot::text(plot)),
         Figure::Matrix(matrix) => Some(matrix.to_text()),
     }

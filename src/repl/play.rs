@@ -3,17 +3,19 @@
 use std::time::Duration;
 
 use rustyline::error::ReadlineError;
+use unicode_width::UnicodeWidthStr;
 
 use super::{Next, Repl, Result, broken, terminal};
 use crate::model::Player;
 use crate::{Error, Move, Moves, Position, Turn};
 
 const HELP: &str = "Type a move or its number, or: hint, moves, undo, swap (change sides), quit.";
-/// So many moves are shown as pictures.
-const MOST_PICTURES: usize = 24;
+/// If a game draws its positions, a move that is longer than this is shown by its picture and its number.
+const LONG_MOVE: usize = 20;
 /// So many moves are listed unasked, and so many by `moves`.
 const FEW_MOVES: usize = 24;
 const MANY_MOVES: usize = 400;
+const GAP: &str = "   ";
 const LINE_WIDTH: usize = 78;
 /// After this long the engine plays a move that it has not proved.
 const THINKING: Duration = Duration::from_secs(5);
@@ -37,11 +39,14 @@ impl Repl<'_> {
             false => "",
         };
         self.say(&format!("You are {human}{mark}. {HELP}"))?;
+        if human == Player::Left {
+            self.say("To let Right start, play `starting(game, Right)`.")?;
+        }
         let mut game = Match { position, earlier: Vec::new(), human, is_shown: false };
         loop {
             let turn = game.position.turn()?;
             if turn.mover != game.human && turn.result.is_none() {
-                game.position = self.working(|repl| repl.engine_move(&game.position, turn.mover))?;
+                game.position = self.working(|repl| repl.engine_move(&game.position, &turn))?;
                 continue;
             }
             self.show(&mut game, &turn)?;
@@ -60,7 +65,9 @@ impl Repl<'_> {
     fn show(&self, game: &mut Match, turn: &Turn) -> Result<()> {
         if !game.is_shown {
             self.say(&game.position.picture(None))?;
-            if turn.result.is_none() {
+            if needs_pictures(&game.position, turn) {
+                self.draw_moves(&game.position, turn, &turn.moves, FEW_MOVES)?;
+            } else if turn.result.is_none() {
                 self.say(&numbered(turn, FEW_MOVES))?;
             }
             game.is_shown = true;
@@ -78,9 +85,14 @@ impl Repl<'_> {
         match typed {
             "quit" | "q" => return Ok(Next::Quit),
             "" | "help" => self.say(HELP)?,
-            "moves" if game.position.is_drawn_by_its_rules() => self.draw_moves(&game.position, turn, &turn.moves)?,
+            "moves" | "hint" if turn.result.is_some() && game.position.is_drawn_by_its_rules() => {
+                self.say("The game is over.")?
+            }
+            "moves" if game.position.is_drawn_by_its_rules() => {
+                self.draw_moves(&game.position, turn, &turn.moves, MANY_MOVES)?
+            }
             "hint" if game.position.is_drawn_by_its_rules() => {
-                self.draw_moves(&game.position, turn, &game.position.best_moves()?)?;
+                self.draw_moves(&game.position, turn, &game.position.best_moves()?, MANY_MOVES)?;
             }
             "moves" if turn.result.is_some() => self.say("The game is over.")?,
             "moves" => self.say(&numbered(turn, MANY_MOVES))?,
@@ -107,14 +119,19 @@ impl Repl<'_> {
     }
 
     /// Shows the position after each of some moves, under the number by which it can be chosen.
-    fn draw_moves(&self, position: &Position, turn: &Turn, wanted: &Moves) -> Result<()> {
+    fn draw_moves(&self, position: &Position, turn: &Turn, wanted: &Moves, most: usize) -> Result<()> {
         let mut numbered =
             (1..).zip(turn.moves.iter()).filter(|(_, legal)| wanted.iter().any(|chosen| chosen == *legal));
-        for (number, chosen) in numbered.by_ref().take(MOST_PICTURES) {
-            self.say(&format!("#{number}\n{}", position.after(&chosen)?.picture(None)))?;
+        let mut pictures = Vec::new();
+        for (number, chosen) in numbered.by_ref().take(most) {
+            pictures.push(format!("#{number}\n{}", position.after(&chosen)?.picture(None)));
         }
-        let more = if numbered.next().is_some() { "There are more. " } else { "" };
-        self.say(&format!("{more}To make a move, type # and its number."))
+        let more = match numbered.next() {
+            None => "",
+            Some(_) if most < MANY_MOVES => "There are more, which `moves` shows. ",
+            Some(_) => "There are more. ",
+        };
+        self.say(&format!("\n{}\n{more}To make a move, type # and its number.", side_by_side(&pictures)))
     }
 
     /// An expression, the number of a move, or the integers of a cell or a set with only spaces or commas between them.
@@ -139,12 +156,35 @@ impl Repl<'_> {
         }
     }
 
-    fn engine_move(&self, position: &Position, engine: Player) -> Result<Position> {
+    fn engine_move(&self, position: &Position, turn: &Turn) -> Result<Position> {
         let reply = position.reply(THINKING)?;
         let note = if reply.is_proved { "" } else { " (a guess: the search ran out of time)" };
-        self.say(&format!("{engine} plays {}{note}", reply.chosen))?;
+        if needs_pictures(position, turn) {
+            self.say(&format!("{}\n{} plays{note}:", position.picture(None), turn.mover))?;
+        } else {
+            self.say(&format!("{} plays {}{note}", turn.mover, reply.chosen))?;
+        }
         position.after(&reply.chosen)
     }
+}
+
+fn needs_pictures(position: &Position, turn: &Turn) -> bool {
+    position.is_drawn_by_its_rules() && turn.moves.iter().any(|legal| legal.to_string().len() > LONG_MOVE)
+}
+
+/// As many to a row as fit on a line.
+fn side_by_side(pictures: &[String]) -> String {
+    let width = pictures.iter().flat_map(|picture| picture.lines()).map(str::width).max().unwrap_or(0) + GAP.len();
+    let mut lines = Vec::new();
+    for row in pictures.chunks((LINE_WIDTH / width).max(1)) {
+        let mut columns: Vec<_> = row.iter().map(|picture| picture.lines()).collect();
+        for _ in 0..row.iter().map(|picture| picture.lines().count()).max().unwrap_or(0) {
+            let pieces = columns.iter_mut().map(|column| column.next().unwrap_or_default());
+            let line: String = pieces.map(|piece| piece.to_owned() + &" ".repeat(width - piece.width())).collect();
+            lines.push(line.trim_end().to_owned());
+        }
+    }
+    lines.join("\n")
 }
 
 fn is_an_integer(text: &str) -> bool {
@@ -163,7 +203,7 @@ fn numbered(Turn { moves, has_more_moves, .. }: &Turn, most: usize) -> String {
     for (number, legal) in (1..).zip(moves.iter().take(most)) {
         let entry = format!("#{number} {legal}");
         match lines.last_mut() {
-            Some(line) if line.len() + entry.len() < LINE_WIDTH => line.extend(["   ", &entry]),
+            Some(line) if line.len() + entry.len() < LINE_WIDTH => line.extend([GAP, &entry]),
             _ => lines.push(entry),
         }
     }

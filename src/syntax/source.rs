@@ -1,5 +1,6 @@
 //! Source files, and places in them.
 
+use std::mem::take;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -58,6 +59,27 @@ impl Span {
             self.text().split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);
         let start: String = characters.by_ref().take(LONGEST).collect();
         if characters.next().is_some() { start + "…" } else { start }
+    }
+
+    /// If this is a string that is written out, the place of some bytes of its value.
+    pub fn inside_its_quotes(&self, bytes: Range<usize>) -> Option<Self> {
+        let written = self.text().strip_prefix('"')?.strip_suffix('"')?;
+        // For each byte of the value, and for its end, the offset in what is written.
+        let (mut offsets, mut is_escaped) = (Vec::new(), false);
+        for (offset, byte) in written.bytes().enumerate() {
+            match (take(&mut is_escaped), byte) {
+                (true, b'u') | (false, b'{' | b'"') => return None,
+                (true, _) => {}
+                (false, _) => {
+                    is_escaped = byte == b'\\';
+                    offsets.push(offset);
+                }
+            }
+        }
+        offsets.push(written.len());
+        let place = |index: usize| offsets.get(index).map(|offset| self.bytes.start + 1 + offset);
+        let (start, end) = (place(bytes.start)?, place(bytes.end)?);
+        Some(Self::new(&self.source, start..end.max(start + 1)))
     }
 
     /// The whole line on which it starts.

@@ -10,6 +10,7 @@ use crate::games::Game;
 use crate::games::explaining::Strategy;
 use crate::model::extension::FramedPairing;
 use crate::model::plot::Plot;
+use crate::model::short::ThermographFigure;
 use crate::model::{
     Blocking, Blocks, Board, Coloring, Differences, Digraph, Hypergraph, Matrix, Object, Pairs, Patterns, Placement,
     Value,
@@ -34,6 +35,7 @@ pub fn exportable(value: &Value) -> Option<&dyn Exportable> {
         as_exportable::<Digraph>,
         as_exportable::<Strategy>,
         as_exportable::<Plot>,
+        as_exportable::<ThermographFigure>,
         as_exportable::<Matrix>,
     ];
     objects.into_iter().find_map(|cast| cast(value))
@@ -126,5 +128,6 @@ only_figures! {
     Digraph: |graph, _| Some(Figure::Digraph(graph));
     Strategy: |strategy, _| Some(Figure::Outline(&strategy.outline));
     Plot: |plot, _| Some(Figure::Plot(plot));
+    ThermographFigure: |thermograph, _| Some(Figure::Thermograph(&thermograph.0));
     Matrix: |matrix, _| Some(Figure::Matrix(matrix));
 }

@@ -105,7 +105,7 @@ fn like(other: &Game, game: Positional) -> Game {
         Game::Positional { symmetric, history, .. } => {
             Game::Positional { game, symmetric: *symmetric, history: history.clone() }
         }
-        Game::Infinite(_) | Game::Rule(_) => game.into(),
+        Game::Infinite(_) | Game::Rule(_) | Game::Partizan(_) => game.into(),
     }
 }
 
@@ -133,7 +133,9 @@ fn on_a_board(game: &Game) -> Result<&Positional> {
     match game {
         Game::Positional { game, .. } => Ok(game),
         Game::Infinite { .. } => Err(needs_a_finite_board()),
-        Game::Rule(_) => Err(Error::new("this needs a game on a hypergraph, not a game given by rules")),
+        Game::Rule(_) | Game::Partizan(_) => {
+            Err(Error::new("this needs a game on a hypergraph, not a game given by rules"))
+        }
     }
 }
 

@@ -37,7 +37,7 @@ fn game(
     show: Option<Function>,
 ) -> Result<Game> {
     let moves = moves.ok_or_else(|| Error::new("`game` needs `moves`, a function from a position to the next ones"))?;
-    let moves = MovesFunction::new(moves, canonical, show);
+    let moves = MovesFunction::new("moves", moves, canonical, show);
     let game = match (start, parts) {
         (Some(Data(start)), None) => RuleGame::of_positions(start, moves),
         (None, Some(parts)) => RuleGame::of_parts(machine, parts, moves)?,

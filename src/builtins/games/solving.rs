@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::partizan::Playable;
 use super::positional::side_of;
 use crate::builtins::boards::period;
 use crate::certify::infinite::covers as tile_covers;
@@ -17,11 +18,13 @@ pub fn register(table: &mut Natives) {
 
 fn solve(
     machine: &mut Machine,
-    game: Ref<Game>,
+    game: Playable,
     tile: Option<Ref<Hypergraph>>,
     tile_period: Option<Data>,
     timeout: Option<Duration>,
+    first: Option<Player>,
 ) -> Result<Value> {
+    let game = game.started_by(first)?;
     let tile = match (&*game, tile, tile_period) {
         (_, None, None) => None,
         (Game::Infinite(LatticeGame { lattice, .. }), Some(tile), Some(given)) => {
@@ -37,8 +40,8 @@ fn solve(
     solving::solve(machine, &game, timeout, tile, Detail::Score)
 }
 
-fn winner(machine: &mut Machine, game: Ref<Game>, timeout: Option<Duration>) -> Result<Value> {
-    solving::winner(machine, &game, timeout, Detail::Winner)
+fn winner(machine: &mut Machine, game: Playable, timeout: Option<Duration>, first: Option<Player>) -> Result<Value> {
+    solving::winner(machine, &*game.started_by(first)?, timeout, Detail::Winner)
 }
 
 fn covers(machine: &mut Machine, tile: Ref<Hypergraph>, lattice: Ref<Lattice>, Data(given): Data) -> Result<bool> {
@@ -46,12 +49,25 @@ fn covers(machine: &mut Machine, tile: Ref<Hypergraph>, lattice: Ref<Lattice>, D
     Ok(tile_covers(&tile, &lattice, &period, machine.budget())?)
 }
 
-fn wins(machine: &mut Machine, game: Ref<Game>, player: Player, timeout: Option<Duration>) -> Result<bool> {
+fn wins(
+    machine: &mut Machine,
+    game: Playable,
+    player: Player,
+    timeout: Option<Duration>,
+    first: Option<Player>,
+) -> Result<bool> {
+    let game = game.started_by(first)?;
     solving::wins(machine, &game, side_of(player, game.players()[0])?, timeout)
 }
 
-fn best_moves(machine: &mut Machine, game: Ref<Game>) -> Result<Value> {
-    solving::best_moves(machine, &game).map(Value::set)
+fn best_moves(
+    machine: &mut Machine,
+    game: Playable,
+    timeout: Option<Duration>,
+    first: Option<Player>,
+) -> Result<Value> {
+    let game = game.started_by(first)?;
+    machine.within(timeout, |machine| solving::best_moves(machine, &game)).map(Value::set)
 }
 
 fn duration(machine: &mut Machine, game: Ref<Game>) -> Result<Option<usize>> {

@@ -111,6 +111,10 @@ impl Answered {
 }
 
 impl Object for Answered {
+    fn advice_on_comparing(&self) -> Option<&'static str> {
+        Some("read one of its fields, such as `.exists`, `.winner` or `.holds`")
+    }
+
     fn kind(&self) -> &'static str {
         "an answer"
     }

@@ -28,7 +28,9 @@ impl Places {
     #[cold]
     pub fn locate(&self, error: Error) -> Error {
         let culprit = self.arguments.iter().find(|(slot, _)| Some(*slot) == error.0.parameter);
-        error.called_at(culprit.map_or(&self.call, |(_, span)| span))
+        let Some((_, argument)) = culprit else { return error.called_at(&self.call) };
+        let inside = error.0.culprit.clone().and_then(|bytes| argument.inside_its_quotes(bytes));
+        error.called_at(inside.as_ref().unwrap_or(argument))
     }
 }
 

@@ -4,6 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::Compiler;
+use super::bits::Mistake;
 use super::expression::list;
 use super::function::Group;
 use super::loops::Loop;
@@ -111,7 +112,7 @@ impl Compiler<'_> {
 
     pub(super) fn collection(&mut self, bracket: Bracket, items: &[Item], span: Span) -> Node {
         if bracket == Bracket::Set {
-            items.iter().for_each(|item| self.note_bare_unions(&item.head));
+            items.iter().for_each(|item| self.note_bare_unions(&item.head, Mistake::InASet));
         }
         let members: Vec<_> = items.iter().map(|item| self.member(item)).collect();
         if bracket == Bracket::List && members.iter().all(|member| !member.is_spread) {

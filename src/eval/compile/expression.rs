@@ -1,6 +1,7 @@
 //! Expressions in general, and those that need no file of their own.
 
 use super::Compiler;
+use super::bits::Mistake;
 use super::operands::inlined_operation;
 use crate::eval::function::Closure;
 use crate::eval::node::Node;
@@ -18,6 +19,7 @@ impl Compiler<'_> {
             ExprKind::Name(_) => reference(&self.resolution.references[&span]),
             ExprKind::Parens(inner) => self.expr(inner),
             ExprKind::Text(pieces) => {
+                pieces.iter().for_each(|piece| self.note_bare_unions(piece, Mistake::InAString));
                 let pieces = self.exprs(pieces);
                 Node::code(move |machine, env| {
                     let pieces = pieces.iter().map(|piece| piece.eval(machine, env)).collect::<Result<Vec<_>>>()?;

@@ -10,6 +10,7 @@ use crate::eval::convert::{describe, expected};
 use crate::eval::family::without_first;
 use crate::eval::{Error, Flow, Machine, Result, nearest};
 use crate::model::polynomial::Polynomial;
+use crate::model::short::{Dyadic, ShortGame};
 use crate::model::{Object, Range, Value};
 use crate::syntax::ast::Bound;
 use crate::syntax::habits::NO_NEGATIVE_INDEX;
@@ -107,11 +108,15 @@ pub fn field_names(owner: &Value) -> Vec<&str> {
     }
 }
 
+/// A polynomial that is constant is a number, and so is many a short game. Each keeps its fields.
+fn field_of_a_number(number: &Value, name: &str) -> Option<Value> {
+    Polynomial::constant(number.to_ratio()?).field(name).or_else(|| ShortGame::from(Dyadic::of(number)?).field(name))
+}
+
 pub fn field(machine: &mut Machine, owner: &Value, name: &str) -> Result<Value> {
     let found = match owner.downcast::<Answered>() {
         Some(answer) => answer.read(machine, name)?,
-        // A polynomial that is constant is a number, and keeps its fields.
-        None => owner.field(name).or_else(|| Polynomial::constant(owner.to_ratio()?).field(name)),
+        None => owner.field(name).or_else(|| field_of_a_number(owner, name)),
     };
     found.ok_or_else(|| {
         let names = field_names(owner);

@@ -1,8 +1,11 @@
 //! Equality, order, inclusion and membership.
 
+use std::cmp::Ordering;
+
 use crate::eval::convert::{describe, expected};
 use crate::eval::{Error, Flow, Machine, Result};
 use crate::model::Value;
+use crate::model::short::{Calculator, ShortGame};
 use crate::syntax::ast::Comparison;
 
 pub fn compare(machine: &mut Machine, comparison: Comparison, a: &Value, b: &Value) -> Result<bool> {
@@ -46,18 +49,22 @@ fn precedes(machine: &mut Machine, a: &Value, b: &Value, or_equal: bool) -> Resu
         }
         _ => {
             let (a, b) = (machine.data(a.clone())?, machine.data(b.clone())?);
-            if !a.is_comparable_with(&b) {
+            if !a.is_comparable_with(&b) && ShortGame::both(&a, &b).is_none() {
                 return Err(Error::new(format!("cannot order {} against {}", describe(&a), describe(&b))));
             }
-            let order = match (&a, &b) {
-                (Value::Object(a), Value::Object(b)) if a.kind() == b.kind() => a.partial_order(&**b),
-                _ => Some(a.cmp(&b)),
-            };
-            return Ok(order.is_some_and(|order| order.is_lt() || (or_equal && order.is_eq())));
+            return Ok(order(&a, &b)?.is_some_and(|order| order.is_lt() || (or_equal && order.is_eq())));
         }
     };
     machine.meter.spend(a.seq().map_or(0, |items| items.len()))?;
     Ok(included && (or_equal || a != b))
+}
+
+/// What `<`, `min` and `max` see of two pieces of data. Short games may be confused, and have no order then.
+#[inline]
+pub fn order(a: &Value, b: &Value) -> Result<Option<Ordering>> {
+    let Some(games) = ShortGame::both(a, b) else { return Ok(Some(a.cmp(b))) };
+    let [a, b] = games?;
+    Ok(Calculator::lend(|calculator| calculator.compare(&a, &b)))
 }
 
 fn set_has(set: &Value, member: &Value) -> bool {

@@ -5,7 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use crate::eval::{Machine, Result};
 use crate::games::counting::{impartial_with_parts, judged, lengths};
 use crate::games::repetition::Standings;
-use crate::games::{Detail, Game, RuleGame, best_play, needs_a_finite_board, on_board, solving};
+use crate::games::{Detail, Game, RuleGame, best_play, needs_a_finite_board, on_board, partizan, solving};
 use crate::model::{Action, Positional, Seq, Side, Value};
 use crate::solve::count::{Standing, standings};
 
@@ -14,6 +14,7 @@ pub fn main_line(machine: &mut Machine, whole: &Game) -> Result<Vec<Value>> {
     match whole {
         Game::Positional { game, .. } => on_a_board(machine, game.clone()),
         Game::Rule(game) => by_rules(machine, game),
+        Game::Partizan(_) => of_a_partizan_game(machine, whole),
         Game::Infinite(_) => Err(needs_a_finite_board()),
     }
 }
@@ -25,6 +26,13 @@ pub fn move_values(machine: &mut Machine, whole: &Game) -> Result<Value> {
         for next in game.options(machine)? {
             let position = next.position.clone();
             entries.push((position, solving::winner(machine, &Game::Rule(next), None, Detail::Winner)?));
+        }
+        return Ok(Value::map(entries));
+    }
+    if let Game::Partizan(game) = whole {
+        for next in game.options(machine)? {
+            let winner = whole.name(Some(partizan::winner(machine, &next)?));
+            entries.push((next.position, winner.into()));
         }
         return Ok(Value::map(entries));
     }
@@ -85,6 +93,24 @@ fn least_best_move(
         }
     }
     unreachable!("some move keeps the result and the duration")
+}
+
+/// Each position of its graph says who moves, so it has one standing.
+fn of_a_partizan_game(machine: &mut Machine, whole: &Game) -> Result<Vec<Value>> {
+    judged(machine, whole, |graph, rules, mut mover, budget| {
+        let all = standings(graph, rules, budget)?;
+        budget.reserve(2 * all.len(), size_of::<(Value, [Standing; 2])>())?;
+        let all: HashMap<Value, [Standing; 2]> = graph.positions().zip(all).collect();
+        let (mut line, mut position) = (Vec::new(), rules.start());
+        loop {
+            let best = rules.labelled_moves(&position)?.into_iter().max_by(|(a, after_a, _), (b, after_b, _)| {
+                all[after_a][!mover].compare_for(mover, &all[after_b][!mover]).then_with(|| b.cmp(a))
+            });
+            let Some((chosen, next, _)) = best else { return Ok(line) };
+            line.push(chosen);
+            (position, mover) = (next, !mover);
+        }
+    })
 }
 
 /// How the best move of a game given by rules is found.

@@ -37,6 +37,9 @@ impl Strategy {
             outline::admit(game)?;
             game.board.list()?;
         }
+        if whole.is_partizan() {
+            whole.by_rules("`strategy`")?;
+        }
         let outcome = outcome(machine, whole)?;
         let prover = match side.or(outcome.winner) {
             Some(side) => side,
@@ -63,7 +66,7 @@ impl Strategy {
                 let (answers, outline) = by_rules::explain(machine, game, prover, &outcome, claim)?;
                 (Method::ByRules(answers), outline)
             }
-            Game::Infinite(_) => return Err(needs_a_finite_board()),
+            Game::Infinite(_) | Game::Partizan(_) => unreachable!("these have been refused"),
         };
         Ok(Self { game: whole.clone(), prover, method, outline })
     }
@@ -126,7 +129,7 @@ impl Player<'_> {
 fn outcome(machine: &mut Machine, whole: &Game) -> Result<Outcome> {
     let finding = match whole {
         Game::Positional { game, .. } => on_board::solve(machine, game, machine.budget(), Detail::Score)?,
-        Game::Rule(_) => best_play::solve(machine, whole, None, Detail::Score)?,
+        Game::Rule(_) | Game::Partizan(_) => best_play::solve(machine, whole, None, Detail::Score)?,
         Game::Infinite(_) => return Err(needs_a_finite_board()),
     };
     match finding.stop() {

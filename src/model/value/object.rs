@@ -36,18 +36,17 @@ pub trait Object: Any + Send + Sync {
         false
     }
 
+    /// What to compare in its place, if it is not data.
+    fn advice_on_comparing(&self) -> Option<&'static str> {
+        None
+    }
+
     /// What it is made from. Two objects of one kind with equal recipes behave alike, in this run or another.
     fn recipe(&self) -> Value;
 
     /// Orders two pieces of data of this kind. A type may give a quicker or a coarser order, with its hash.
     fn compare(&self, other: &dyn Object) -> Ordering {
         self.recipe().cmp(&other.recipe())
-    }
-
-    /// What `<` and `<=` see of two pieces of data of this kind, if either is below the other. Sets sort by
-    /// [`Self::compare`], which must be total.
-    fn partial_order(&self, other: &dyn Object) -> Option<Ordering> {
-        Some(self.compare(other))
     }
 
     /// The result of an operator of which this is an operand, if it has that operator. `-x` is `0 - x`.

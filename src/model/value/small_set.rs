@@ -28,6 +28,8 @@ const FRAMES: usize = SIDES.len();
 /// `MASK_BITS`.
 const CHESSBOARD: usize = 0;
 const INTEGERS: usize = FRAMES - 1;
+/// The frames for pairs come first.
+const FLAT_FRAMES: usize = FRAMES - 2;
 const MASK_BITS: u32 = 60;
 
 const fn origin(frame: usize) -> u64 {
@@ -101,6 +103,19 @@ impl SmallSet {
 
     pub fn from_parts(frame: u8, bits: u64) -> Self {
         Self { frame: frame.into(), bits }
+    }
+
+    /// The empty set in the first frame that holds so many rows and columns.
+    #[inline]
+    pub fn for_a_box([rows, columns]: [u32; 2]) -> Option<Self> {
+        let holds = |sides: &[u64; 3]| sides[0] >= rows.into() && sides[1] >= columns.into();
+        Some(Self { frame: SIDES[..FLAT_FRAMES].iter().position(holds)?, bits: 0 })
+    }
+
+    /// The columns of its frame, if that is one of rows and columns.
+    #[inline]
+    pub fn columns(self) -> Option<u32> {
+        (self.frame < FLAT_FRAMES).then(|| SIDES[self.frame][1] as u32)
     }
 
     #[inline]

@@ -11,6 +11,7 @@ use serde_json::Value as Json;
 
 use super::{Range, Seq, Value};
 use crate::model::polynomial::Polynomial;
+use crate::model::short::ShortGame;
 use crate::model::{Differences, Hypergraph, Lattice, Patterns, Player, big};
 
 /// JSON readers refuse deep nesting, and what is written must be read again.
@@ -55,6 +56,7 @@ impl Serialize for Value {
             _ if let Some(problem) = self.downcast::<Differences>() => tagged(serializer, "differences", problem),
             _ if let Some(problem) = self.downcast::<Patterns>() => tagged(serializer, "patterns", problem),
             _ if let Some(polynomial) = self.downcast::<Polynomial>() => tagged(serializer, "polynomial", polynomial),
+            _ if let Some(game) = self.downcast::<ShortGame>() => tagged(serializer, "short_game", game.to_data()),
             Self::Object(object) => {
                 Err(ser::Error::custom(format!("{} is not plain data; save its fields instead", object.kind())))
             }
@@ -105,6 +107,7 @@ fn read_tagged(tag: &str, content: &Json) -> Option<Value> {
         "differences" => Value::object(Differences::deserialize(content).ok()?),
         "patterns" => Value::object(Patterns::deserialize(content).ok()?),
         "polynomial" => Polynomial::deserialize(content).ok()?.into(),
+        "short_game" => ShortGame::from_data(&read(content)?)?.into(),
         "tuple" => Value::tuple_of(read_items(content)?),
         "set" => Value::set(read_items(content)?.iter().cloned()),
         "map" => Value::map(read_entries(content)?),

@@ -6,10 +6,10 @@
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
-use super::mex;
 use super::plays::{Lengths, one_move_longer};
 use crate::budget::{Budget, Limit, Limited, Meter, Stop};
 use crate::model::Value;
+use crate::model::mex;
 use crate::solve::rules::Graph;
 
 /// Whole rows of Pascal's triangle are kept up to here.

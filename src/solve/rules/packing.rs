@@ -3,6 +3,7 @@
 //! Whatever is large, deep or unusual is kept whole, once, and named by its number.
 
 use crate::budget::checkpoint;
+use crate::model::short::ShortGame;
 use crate::model::{HashIndex, Player, Row, Seq, SmallSet, Value};
 
 /// At each level of nesting, a collection with more members than this is kept whole.
@@ -49,8 +50,9 @@ impl Wholes {
     pub fn number(&mut self, value: &Value) -> u64 {
         let hash = value.hash_code();
         let place = self.index.find(hash, |place| self.values[place] == *value).unwrap_or_else(|| {
-            self.bytes +=
-                size_of::<Value>() * (6 + value.seq().map_or(0, Seq::size)) + value.as_str().map_or(0, str::len);
+            self.bytes += size_of::<Value>() * (6 + value.seq().map_or(0, Seq::size))
+                + value.as_str().map_or(0, str::len)
+                + value.downcast().map_or(0, ShortGame::bytes);
             self.index.insert(hash, self.values.len() as u32);
             self.values.push(value.clone());
             self.values.len() as u32 - 1
@@ -60,6 +62,12 @@ impl Wholes {
 
     pub fn get(&self, number: u64) -> &Value {
         &self.values[(number - self.first) as usize]
+    }
+
+    /// The same, unless it has been forgotten.
+    #[inline]
+    pub fn find(&self, number: u64) -> Option<&Value> {
+        self.values.get(number.checked_sub(self.first)? as usize)
     }
 
     /// About how much memory they hold.

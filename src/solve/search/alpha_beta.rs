@@ -236,7 +236,10 @@ impl<'a, R: LazyJudged> AlphaBeta<'a, R> {
             // In an impartial game a change is as good for one side as for the other.
             let (scale, salt) = (scale_of(position), u64::from(rules.mover() != Mover::Negates && mover == Side::Two));
             for candidate in &mut candidates[first..] {
-                (candidate.change, candidate.promise) = self.history.judge(position, scale, &candidate.position, salt);
+                (candidate.change, candidate.promise) = match rules.promise(runner, &candidate.position)? {
+                    Some(promise) => (Change::default(), promise),
+                    None => self.history.judge(position, scale, &candidate.position, salt),
+                };
             }
             sort_by(&mut candidates[first..], |a, b| b.promise.total_cmp(&a.promise));
         }

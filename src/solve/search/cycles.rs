@@ -32,7 +32,7 @@ impl CycleWatch {
 }
 
 #[cold]
-fn first_cycle<T>(path: &[T], position: impl Fn(&T) -> &Value) -> Option<Vec<Value>> {
+pub(super) fn first_cycle<T>(path: &[T], position: impl Fn(&T) -> &Value) -> Option<Vec<Value>> {
     let mut places = HashMap::new();
     for (place, step) in path.iter().enumerate() {
         if let Some(earlier) = places.insert(position(step), place) {

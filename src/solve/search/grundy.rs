@@ -9,8 +9,8 @@ use std::sync::Arc;
 use super::cycles::CycleWatch;
 use super::{LazyRules, Recall, Table};
 use crate::budget::{before_growth, checkpoint, sort_by};
-use crate::model::Value;
-use crate::solve::count::{is_odd, mex};
+use crate::model::{Value, mex};
+use crate::solve::count::is_odd;
 use crate::solve::rules::{Halt, until_stopped};
 
 /// A part whose options have been made.

@@ -1,7 +1,8 @@
 //! Solving a game from its rules without listing its positions.
 //!
 //! A game implements [`LazyRules`]. [`AlphaBeta`] finds winners and scores, and [`GrundySearch`] finds Grundy values.
-//! Both keep what they have proved in a [`Table`], which other searches under the same rules may share.
+//! Games in which each side has its own moves are in [`partizan`].
+//! All keep what they have proved in a [`Table`], which other searches under the same rules may share.
 
 mod alpha_beta;
 mod cycles;
@@ -10,6 +11,7 @@ mod goal;
 mod grundy;
 mod heaps;
 mod ordering;
+pub mod partizan;
 mod recall;
 mod table;
 #[cfg(test)]
@@ -102,4 +104,9 @@ pub trait LazyJudged: LazyRules {
 
     /// The score of a final position, which side one wants high.
     fn score(&self, runner: &mut Self::Runner, position: &Value, to_move: Side) -> Result<Value, Self::Error>;
+
+    /// How good a move to this position looks, if the rules can guess. Otherwise the search learns an order.
+    fn promise(&self, _runner: &mut Self::Runner, _next: &Value) -> Result<Option<f32>, Self::Error> {
+        Ok(None)
+    }
 }

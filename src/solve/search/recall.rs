@@ -6,11 +6,15 @@ use super::heaps::Heap;
 use super::table::{Entry, UNKNOWN};
 use super::{Goal, LazyJudged, LazyRules, Mover, Table};
 use crate::budget::{Budget, lock};
+use crate::model::short::{Dyadic, ShortGame};
 use crate::model::{Side, Value};
 use crate::solve::rules::Packer;
 
 /// Integers below this size are stored as themselves, doubled. An odd number names another score.
 const SMALL_SCORE: u64 = 1 << 30;
+
+/// Marks the entry of a short game that is a small number.
+const IS_A_NUMBER: i32 = -1;
 
 pub struct Recall {
     table: Arc<Table>,
@@ -44,7 +48,7 @@ impl Recall {
     /// Call this before making a key to write under. What rests on a time limit, a witness or a file stays with this
     /// search.
     #[inline]
-    fn leave_if_unreliable<R: LazyRules>(&mut self, rules: &R, runner: &R::Runner) {
+    pub(super) fn leave_if_unreliable<R: LazyRules>(&mut self, rules: &R, runner: &R::Runner) {
         if self.is_shared && !rules.may_share(runner) {
             *self = Self { is_shared: false, ..Self::new(Arc::default()) };
         }
@@ -81,6 +85,29 @@ impl Recall {
             None => self.put(part, [value.cast_signed(), UNKNOWN], work, R::budget(runner)),
         }
         Ok(())
+    }
+
+    /// The value of a part of a partizan game. Its entry is a small number, or the two halves of the number under which
+    /// the table keeps the value whole.
+    #[inline]
+    pub(super) fn short_game(&mut self, key: &Value, budget: &Budget) -> Option<ShortGame> {
+        match self.get(key, budget)? {
+            [small, IS_A_NUMBER] => Some(Dyadic::from_small(small).into()),
+            [low, high] => {
+                self.table.short_game(u64::from(high.cast_unsigned()) << 31 | u64::from(low.cast_unsigned()))
+            }
+        }
+    }
+
+    pub(super) fn keep_short_game(&mut self, key: &Value, value: &ShortGame, work: u64, budget: &Budget) {
+        let entry = match value.as_number().and_then(Dyadic::to_small) {
+            Some(small) if small.unsigned_abs() < SMALL_SCORE => [small as i32, IS_A_NUMBER],
+            _ => {
+                let number = self.table.number_of(&value.clone().into(), budget);
+                [number as i32 & i32::MAX, (number >> 31) as i32]
+            }
+        };
+        self.put(key, entry, work, budget);
     }
 
     /// A bound that settles the goal at a position, where `alternating` is to move if turns alternate.

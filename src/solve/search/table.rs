@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::heaps::{Heap, Heaps};
 use crate::budget::{Budget, lock};
+use crate::model::short::ShortGame;
 use crate::model::{HashIndex, Value};
 use crate::solve::rules::Wholes;
 
@@ -33,7 +34,7 @@ pub const UNKNOWN: i32 = i32::MIN;
 pub struct Table {
     shards: [Mutex<Shard>; SHARDS],
     pub(super) heaps: Heaps,
-    /// The parts of positions that keys name by number.
+    /// The parts of positions that keys name by number, and the short games that entries do.
     wholes: Mutex<Wholes>,
     /// The scores that are too large for an entry, or no integers.
     pub(super) scores: Mutex<Wholes>,
@@ -132,6 +133,12 @@ impl Table {
         let number = wholes.number(whole);
         self.bytes.fetch_add(wholes.bytes().wrapping_sub(before), Relaxed);
         number
+    }
+
+    /// The short game that [`Self::number_of`] gave this number, unless it has been forgotten.
+    #[inline]
+    pub(super) fn short_game(&self, number: u64) -> Option<ShortGame> {
+        ShortGame::of(lock(&self.wholes).find(number)?)?.ok()
     }
 }
 

@@ -8,8 +8,9 @@ use num_rational::BigRational;
 
 use super::{AlphaBeta, Goal, GrundySearch, LazyJudged, LazyRules, Mover, Table, Visit};
 use crate::budget::{Budget, Stop};
+use crate::model::mex;
 use crate::model::{Side, Value};
-use crate::solve::count::{best_play, mex, winner_of};
+use crate::solve::count::{best_play, winner_of};
 use crate::solve::rules::{Graph, Halt, Judged, Moves, Retrograde, Rules, Ruling, Survey, Winner};
 use crate::solve::testing::seeds;
 
