@@ -9,6 +9,7 @@ mod language;
 mod octal;
 mod pairings;
 mod partitions;
+mod partizan;
 mod rules;
 mod scaling;
 mod searches;
@@ -29,6 +30,7 @@ fn main() {
         ("toric", toric::run),
         ("rules", rules::run),
         ("octal", octal::run),
+        ("partizan", partizan::run),
         ("winners", winners::run),
         ("ladder", ladder::first),
         ("ladder2", ladder::second),

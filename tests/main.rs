@@ -16,6 +16,7 @@ mod manual;
 mod matching;
 mod misuse;
 mod octal;
+mod partizan;
 mod peers;
 mod prompt;
 mod questions;

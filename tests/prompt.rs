@@ -221,3 +221,16 @@ fn play_numbers_the_moves_and_takes_a_number() {
     prompt.keys("2\r").expect("not a legal move");
     prompt.keys("#2\r").expect("Second plays 3");
 }
+
+#[test]
+fn play_shows_the_moves_of_a_partizan_game_as_pictures() {
+    let mut prompt = Prompt::open(&Folder::new(), false);
+    prompt.keys(":play domineering(2, 3)\r").expect("#1      #2      #3\r\n# . .   . # .   . . #");
+    prompt.keys("hint\r").expect("#2\r\n. # .");
+    prompt.keys("1\r").expect("Right plays:");
+    prompt.keys("").expect("Right wins.");
+    prompt.keys("undo\r2\r").expect("Left wins.");
+    prompt.keys("quit\r").expect(">>> ");
+    prompt.keys(":play starting(partizan(start: 3, left: n -> 0..<n, right: n -> 1..<n), Right)\r").expect("Right> ");
+    prompt.keys("2\r").expect("Left plays 0");
+}

@@ -45,6 +45,13 @@ const KINDS: &[(&str, &[&str])] = &[
     ("in_a_row(3)", LATTICES),
     ("strong(tictactoe)", POSITIONAL_GAMES),
     ("nim([1, 2])", RULE_GAMES),
+    ("starting(domineering(2, 2), Left)", PARTIZAN_GAMES),
+    ("short_game(\"1|0\")", SHORT_GAMES),
+    ("\"2|1\"", &[NESTED_NOTATION, "join([\"+-{n}/1024\" for n in 1..5_000], \"+\")", "\"*99999+(0||0|-1)\""]),
+    (
+        "{(0, 0), (0, 1)}",
+        &["set(cartesian(0..999, 0..999))", "{(2 * n, 0) for n in 1..10^6}", "{(2^63 - 1, -2^63), (0, 0)}"],
+    ),
     ("skolem(4)", DIFFERENCES),
     ("variables(2)[0]", POLYNOMIALS),
     ("[{(0, 0), (0, 1)}]", &["[{(0, 0), (2^30, -2^30)}]", "[{(3 * n, 0), (3 * n, 1)} for n in 1..50_000]"]),
@@ -133,6 +140,26 @@ const RULE_GAMES: &[&str] = &[
     "game(start: 3_000, moves: n -> if n == 0 then [] else {* (n - 1)^^(3^100_000) *})",
     "subtraction(1..3, 200_000)",
 ];
+
+const PARTIZAN_GAMES: &[&str] = &[
+    "starting(domineering(9, 9), Left)",
+    "starting(domineering(300, 300), Right)",
+    "starting(partizan(start: 0, left: n -> [n + 1], right: n -> [n + 2]), Left)",
+    "starting(partizan(start: 10^7, left: n -> 0..<n, right: n -> 1..<n), Left)",
+    "starting(partizan(parts: {* 9^^(10^15) *}, left: n -> [[k] for k in 0..<n], right: n -> [[] for _ in 1..n]), Left)",
+    "starting(snort(grid_graph(30, 30)) - nim([10^6]), Right)",
+    "starting(short_game(\"*4000000000\") + domineering(2, 2), Left)",
+];
+
+const SHORT_GAMES: &[&str] = &[
+    "short_game(\"^1000000000*4000000000\")",
+    "short_game(\"*4000000000\")",
+    "sum(short_game(\"+-{3^n}\") for n in 1..60)",
+    "short_game(left: [2^(2^24)], right: [1 / 2^(2^24)])",
+    "fold(1..100_000, 0, (game, n) -> short_game(left: [n], right: [game - n]))",
+];
+
+const NESTED_NOTATION: &str = "join([\"(\" for _ in 1..10^6], \"\")";
 
 const DIFFERENCES: &[&str] = &[
     "skolem(10^6)",
