@@ -61,3 +61,11 @@ fn a_thermograph_fits_the_terminal_and_labels_its_corners() {
     assert!(["−49/16", "−13/4", "21/16"].iter().all(|label| folder.read("t.svg").contains(label)));
     assert!(folder.read("t.tikz").contains("$-49/16$"));
 }
+
+#[test]
+fn a_table_for_latex_has_its_values_as_formulas() {
+    let folder = Folder::new();
+    folder.eval("save([short_game(\"1v*|-1^^\"), short_game(\"^3*2\")], \"t.tex\")").succeeds();
+    let formulas = [r"$\{1{\downarrow}{\ast}\mid -1{\Uparrow}\}$", r"${\uparrow}3{\ast}2$"];
+    assert!(formulas.iter().all(|formula| folder.read("t.tex").contains(formula)), "{}", folder.read("t.tex"));
+}

@@ -245,6 +245,12 @@ impl Object for Game {
             (Operation::Add | Operation::Subtract, ..) => {
                 PartizanGame::sum(left, right, operation == Operation::Subtract)?.map(Self::Partizan)
             }
+            (Operation::Multiply, None, Some(Self::Partizan(game))) if left.is_number() => {
+                game.times(left).map(Self::Partizan)
+            }
+            (Operation::Multiply, Some(Self::Partizan(game)), None) if right.is_number() => {
+                game.times(right).map(Self::Partizan)
+            }
             _ => return None,
         };
         Some(sum.map(Value::from))

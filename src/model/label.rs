@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::short::ShortGame;
 use super::{Object, Value};
 
 /// What `tex(...)` makes: the only text of a user's that reaches LaTeX as it is.
@@ -33,10 +34,14 @@ pub struct Label {
 }
 
 impl Label {
-    /// A string is bare, and any other value is its source.
+    /// A string is bare, and any other value is its source. LaTeX gets a short game as a formula.
     pub fn of(value: &Value) -> Self {
         match value.downcast::<Tex>() {
             Some(Tex(source)) => Self { text: source.clone(), tex: Some(source.clone()) },
+            None if value.downcast::<ShortGame>().is_some() => {
+                let text = value.to_string();
+                Self { tex: Some(ShortGame::notation_in_tex(&text)), text }
+            }
             None => value.to_bare_string().into(),
         }
     }

@@ -52,6 +52,8 @@ const KINDS: &[(&str, &[&str])] = &[
         "{(0, 0), (0, 1)}",
         &["set(cartesian(0..999, 0..999))", "{(2 * n, 0) for n in 1..10^6}", "{(2^63 - 1, -2^63), (0, 0)}"],
     ),
+    ("[\"xo\"]", &["[join([\"xo\" for _ in 1..500], \"\") for _ in 1..1_000]"]),
+    ("\"T.F\"", &["join([\"TTFF.\" for _ in 1..10^5], \"\")", "join([\"T.\" for _ in 1..10^6], \"\")"]),
     ("skolem(4)", DIFFERENCES),
     ("variables(2)[0]", POLYNOMIALS),
     ("[{(0, 0), (0, 1)}]", &["[{(0, 0), (2^30, -2^30)}]", "[{(3 * n, 0), (3 * n, 1)} for n in 1..50_000]"]),
@@ -146,7 +148,7 @@ const PARTIZAN_GAMES: &[&str] = &[
     "starting(domineering(300, 300), Right)",
     "starting(partizan(start: 0, left: n -> [n + 1], right: n -> [n + 2]), Left)",
     "starting(partizan(start: 10^7, left: n -> 0..<n, right: n -> 1..<n), Left)",
-    "starting(partizan(parts: {* 9^^(10^15) *}, left: n -> [[k] for k in 0..<n], right: n -> [[] for _ in 1..n]), Left)",
+    "starting(partizan(parts: {* 9^^(10^15) *}, left: n -> [[k] for k in 0..<n], right: _ -> [[]]), Left)",
     "starting(snort(grid_graph(30, 30)) - nim([10^6]), Right)",
     "starting(short_game(\"*4000000000\") + domineering(2, 2), Left)",
 ];
@@ -249,6 +251,7 @@ fn no_format_panics_or_overruns() {
         "list(1..3 * 10^6)",
         "[(a: n, b: \"x\") for n in 1..500_000]",
         "[SHARED]",
+        "[sum(short_game(\"+-{3^n}\") for n in 1..60)]",
         "[2^(2^25) - 1]",
         "[fold(1..30, [1], (half, _) -> [half, half])]",
     ];

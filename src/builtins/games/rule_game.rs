@@ -4,7 +4,7 @@ use crate::eval::convert::{Data, FromValue, Ref, expected};
 use crate::eval::native::{Natives, natives};
 use crate::eval::{Error, Function, Machine, Result};
 use crate::games::{Game, MovesFunction, RuleGame};
-use crate::model::{Player, Side, Value};
+use crate::model::{Invalid, Player, Side, Value};
 
 pub fn register(table: &mut Natives) {
     natives!(table, game, misere);
@@ -47,7 +47,9 @@ fn game(
 }
 
 fn misere(_: &mut Machine, game: Ref<Game>) -> Result<Game> {
-    let game =
-        game.by_rules("`misere`").map_err(|why| why.hint("the misère form of a strong game is `avoidance(board)`"))?;
+    let advised = |why: Invalid| {
+        if game.is_partizan() { why } else { why.hint("the misère form of a strong game is `avoidance(board)`") }
+    };
+    let game = game.by_rules("`misere`").map_err(advised)?;
     Ok(Game::Rule(game.reversed()?))
 }

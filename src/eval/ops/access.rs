@@ -123,6 +123,9 @@ pub fn field(machine: &mut Machine, owner: &Value, name: &str) -> Result<Value> 
         let listed = match names.is_empty() {
             true if name == "items" => "a map is gone through as pairs: write `for (key, value) in m`".to_owned(),
             true if name == "append" => "values never change: a longer copy is `[...xs, x]`".to_owned(),
+            true if matches!(name, "left" | "right") && owner.bare_kind() == "game" => {
+                format!("its value has options: write `game_value(game).{name}`")
+            }
             true => format!("there are no methods: write `{name}(x)` or `x |> {name}`"),
             false => format!("its fields are {}", names.join(", ")),
         };

@@ -59,12 +59,33 @@ fn precedes(machine: &mut Machine, a: &Value, b: &Value, or_equal: bool) -> Resu
     Ok(included && (or_equal || a != b))
 }
 
-/// What `<`, `min` and `max` see of two pieces of data. Short games may be confused, and have no order then.
+/// What `<`, `min` and `max` see of two pieces of data. Short games may be confused, and have no order then. Tuples and
+/// lists go by their first members that differ.
 #[inline]
 pub fn order(a: &Value, b: &Value) -> Result<Option<Ordering>> {
-    let Some(games) = ShortGame::both(a, b) else { return Ok(Some(a.cmp(b))) };
-    let [a, b] = games?;
-    Ok(Calculator::lend(|calculator| calculator.compare(&a, &b)))
+    if let Some(games) = ShortGame::both(a, b) {
+        let [a, b] = games?;
+        return Ok(Calculator::lend(|calculator| calculator.compare(&a, &b)));
+    }
+    let are_sequences = (a.is_tuple() && b.is_tuple()) || (a.is_list() && b.is_list());
+    match a.seq().or(b.seq()).filter(|_| are_sequences) {
+        Some(whole) => {
+            whole.descend(|| order_of_members(&a.to_slice().unwrap_or_default(), &b.to_slice().unwrap_or_default()))
+        }
+        None => Ok(Some(a.cmp(b))),
+    }
+}
+
+fn order_of_members(a: &[Value], b: &[Value]) -> Result<Option<Ordering>> {
+    if !std::ptr::eq(a, b) {
+        for (x, y) in a.iter().zip(b) {
+            let found = order(x, y)?;
+            if found != Some(Ordering::Equal) {
+                return Ok(found);
+            }
+        }
+    }
+    Ok(Some(a.len().cmp(&b.len())))
 }
 
 fn set_has(set: &Value, member: &Value) -> bool {

@@ -10,6 +10,9 @@ use crate::games::{Game, RuleGame};
 use crate::model::short::ShortGame;
 use crate::model::{Invalid, Player, Side, Value, invalid};
 
+/// In a multiple.
+const MOST_SUMMANDS: u64 = 100_000;
+
 #[derive(Clone)]
 pub struct PartizanGame {
     pub(super) summands: Arc<[Summand]>,
@@ -32,6 +35,10 @@ pub(super) struct Summand {
 impl Summand {
     pub fn rules_of(&self, side: Side) -> &Arc<RuleSet> {
         &self.rules[if self.is_negated { !side } else { side }]
+    }
+
+    fn negated_if(&self, condition: bool) -> Self {
+        Self { is_negated: self.is_negated != condition, ..self.clone() }
     }
 
     pub fn is_impartial(&self) -> bool {
@@ -94,10 +101,21 @@ impl PartizanGame {
                 Err(why) => return Some(Err(why)),
             };
             for (summand, position) in game.with_positions() {
-                summands.push((Summand { is_negated: summand.is_negated != is_negated, ..summand.clone() }, position));
+                summands.push((summand.negated_if(is_negated), position));
             }
         }
         Some(Ok(Self::of_summands(summands)))
+    }
+
+    /// The sum of so many copies, or of so many of its negative.
+    pub(in crate::games) fn times(&self, factor: &Value) -> Result<Self, Invalid> {
+        let fits = |copies: &i64| copies.unsigned_abs().saturating_mul(self.summands.len() as u64) <= MOST_SUMMANDS;
+        let Some(copies) = factor.as_int().filter(fits) else {
+            return Err(invalid!("a multiple of a game needs an integer, and has at most {MOST_SUMMANDS} summands")
+                .hint("the multiples of `game_value(game)` have no such limit"));
+        };
+        let once = || self.with_positions().map(|(summand, position)| (summand.negated_if(copies < 0), position));
+        Ok(Self::of_summands((0..copies.unsigned_abs()).flat_map(|_| once()).collect()))
     }
 
     /// Each summand with its position.
@@ -116,7 +134,7 @@ impl PartizanGame {
     pub fn mover(&self) -> eval::Result<Side> {
         self.mover.ok_or_else(|| {
             Error::new("this question needs to know who starts the partizan game").advise(
-                "add `first: Left` or `first: Right`, or ask it of `starting(game, Left)`; `outcome` covers both",
+                "ask it of `starting(game, Left)`; `winner`, `best_moves`, `moves` and `after` also take `first:`",
             )
         })
     }

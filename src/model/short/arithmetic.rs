@@ -12,8 +12,6 @@ use crate::budget::{before_growth, checkpoint, deeper};
 use crate::model::Side;
 
 const UNLIMITED: u64 = u64::MAX;
-/// With more ups or a greater nimber than this, it pays to ask whether a closed form needs its moves in a sum.
-const FEW: u32 = 4;
 
 impl Calculator {
     pub fn sum(&mut self, a: &ShortGame, b: &ShortGame) -> ShortGame {
@@ -59,7 +57,7 @@ impl Calculator {
 
     fn options_of_a_sum(&mut self, side: Side, [a, b]: [&Shape; 2], deadline: u64) -> Option<SmallVec<[ShortGame; 4]>> {
         let mut options = SmallVec::new();
-        let movable = if self.outbids(side, a, b, deadline)? { 1 } else { 2 };
+        let movable = if b.as_node().is_none() && has_an_urgent_move(a, side) { 1 } else { 2 };
         for (moved, other) in [(a, b), (b, a)].into_iter().take(movable) {
             for option in moved.options(side) {
                 self.step();
@@ -73,36 +71,6 @@ impl Calculator {
             }
         }
         Some(options)
-    }
-
-    /// Whether some move in a node is seen to gain as much as any in a large closed form, which it then dominates in
-    /// their sum. This keeps a hot game plus `*1000000` from needing its sum with each smaller nimber.
-    fn outbids(&mut self, side: Side, node: &Shape, closed: &Shape, deadline: u64) -> Option<bool> {
-        let Shape::Closed { ups, star } = *closed else { return Some(false) };
-        if ups.unsigned_abs().max(star) <= FEW || *node.right_stop() == Dyadic::ZERO {
-            return Some(false);
-        }
-        let [node, closed] = [node, closed].map(|shape| ShortGame { left_stop: Dyadic::ZERO, shape: shape.clone() });
-        let [minus_node, minus_closed] = [&node, &closed].map(|game| self.negative(game));
-        for option in node.options(side) {
-            let gain = self.sum_by(&option, &minus_node, deadline)?;
-            let is_enough = if ups == 0 {
-                // A move in a nimber gains some nimber, and the remote ones are all alike.
-                let remote = gain.shape.greatest_star().saturating_add(1);
-                (1..=remote)
-                    .inspect(|_| checkpoint(8))
-                    .all(|size| self.is_as_good(side, &gain, &ShortGame::nimber(size)))
-            } else {
-                closed.options(side).all(|rival| {
-                    let rival_gain = self.sum(&rival, &minus_closed);
-                    self.is_as_good(side, &gain, &rival_gain)
-                })
-            };
-            if is_enough {
-                return Some(true);
-            }
-        }
-        Some(false)
     }
 
     /// The sum of so many copies.
@@ -142,4 +110,27 @@ impl Calculator {
         self.negatives.insert(node.serial, negative.clone());
         negative
     }
+}
+
+/// Whether a side is seen to have a move in a game that dominates all his moves in any closed form beside it. This
+/// keeps a hot game plus `*1000000` from needing its sum with each smaller nimber.
+///
+/// Let the move go from G to A, and the other from H to B. It dominates if he wins `A + H - G - B` going second. If his
+/// opponent moves from -G to -A, that leaves `H - B`, which he wins by moving to 0. Any other move leaves a difference
+/// of two games plus closed forms, which are infinitesimal. He wins that if the first of the two has some better stop
+/// for him.
+fn has_an_urgent_move(shape: &Shape, side: Side) -> bool {
+    let Some(node) = shape.as_node().filter(|node| node.right_stop != Dyadic::ZERO) else { return false };
+    let has_a_better_stop = |a: &ShortGame, b: &ShortGame| {
+        checkpoint(8);
+        Side::BOTH.into_iter().any(|first| a.stop(first).seen_by(side) > b.stop(first).seen_by(side))
+    };
+    let (game, options) = (ShortGame { left_stop: Dyadic::ZERO, shape: shape.clone() }, &node.options[side]);
+    options.iter().any(|chosen| {
+        // The replies in a closed form have its own stops.
+        let mut replies = chosen.options(!side).take_while(|_| chosen.shape.as_node().is_some());
+        has_a_better_stop(chosen, &game)
+            && options.iter().all(|other| other == chosen || has_a_better_stop(chosen, other))
+            && replies.all(|reply| has_a_better_stop(&reply, &game))
+    })
 }

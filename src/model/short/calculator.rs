@@ -9,8 +9,8 @@ use super::{Dyadic, ShortGame};
 use crate::budget::{Budget, checkpoint, in_force};
 
 /// A cache takes at most this part of the memory limit on all threads together, and at most so many bytes.
-const MEMORY_SHARE: usize = 16;
-const MOST_BYTES: usize = 1 << 29;
+const MEMORY_SHARE: usize = 8;
+const MOST_BYTES: usize = 1 << 30;
 /// Below this size it may always grow.
 const FEW_BYTES: usize = 1 << 16;
 

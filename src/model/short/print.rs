@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use super::shape::Shape;
 use super::{Dyadic, ShortGame};
-use crate::budget::deeper;
+use crate::budget::{checkpoint, deeper};
 use crate::model::Side;
 
 impl Display for ShortGame {
@@ -12,6 +12,7 @@ impl Display for ShortGame {
         if let Shape::Closed { ups, star } = self.shape {
             return write_closed(f, &self.left_stop, ups, star);
         }
+        checkpoint(64);
         for (side, opening) in [(Side::One, '{'), (Side::Two, '|')] {
             f.write_char(opening)?;
             for (index, option) in self.options(side).enumerate() {
@@ -20,6 +21,23 @@ impl Display for ShortGame {
             }
         }
         f.write_char('}')
+    }
+}
+
+impl ShortGame {
+    /// A notation that a short game printed, as a formula of LaTeX.
+    pub fn notation_in_tex(notation: &str) -> String {
+        const SIGNS: [(&str, &str); 8] = [
+            ("{", r"\{"),
+            ("}", r"\}"),
+            ("|", r"\mid "),
+            ("*", r"{\ast}"),
+            ("^^", r"{\Uparrow}"),
+            ("vv", r"{\Downarrow}"),
+            ("^", r"{\uparrow}"),
+            ("v", r"{\downarrow}"),
+        ];
+        SIGNS.iter().fold(format!("${notation}$"), |text, (sign, command)| text.replace(sign, command))
     }
 }
 

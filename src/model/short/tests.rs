@@ -106,7 +106,8 @@ fn fraction(numerator: i64, places: u64) -> Dyadic {
 fn random_leaf(rng: &mut Rng, is_small: bool) -> ShortGame {
     let number = if is_small { Dyadic::ZERO } else { fraction(rng.i64(-5..=5), rng.u64(0..=2)) };
     let (ups, star) = (if rng.u8(..4) == 0 { rng.i64(-3..=3) } else { 0 }, if rng.bool() { rng.u32(..4) } else { 0 });
-    ShortGame::closed(number, ups, star)
+    let is_large = rng.u8(..30) == 0;
+    ShortGame::closed(number, if is_large { 2 * ups } else { ups }, if is_large { star + 4 } else { star })
 }
 
 /// A random form, and the value that the calculator gives it.
@@ -210,6 +211,12 @@ fn large_closed_forms_take_shortcuts_to_the_same_results() {
         assert_eq!(calculator.compare(&game, &closed), forms.compare(summands[0], summands[1]), "{game} and {closed}");
         let form = forms.sum(summands[0], summands[1]);
         forms.assert_canonical(&calculator.sum(&game, &closed), form);
+    }
+    for (closed, hot) in
+        ["*5", "^6", "v1000000*999"].into_iter().flat_map(|closed| [(closed, "+-1"), (closed, "3|1||*|-2")])
+    {
+        let (sum, negative) = (calculator.sum(&read(closed), &read(hot)), calculator.negative(&read(closed)));
+        assert!(calculator.sum(&sum, &negative) == read(hot), "{sum}");
     }
     let sum = calculator.sum(&read("*1000000000"), &read("4||2|0"));
     assert_eq!(sum.to_string(), "{4*1000000000|{2*1000000000|*1000000000}}");
