@@ -26,6 +26,7 @@ pub mod reduce;
 mod resolve;
 pub mod scope;
 
+pub use crate::model::big::MAX_BITS;
 pub use diagnostic::{Diagnostic, Place};
 pub use error::{Error, ErrorKind, Result, nearest};
 pub use function::Function;
@@ -35,7 +36,5 @@ pub use machine::{Host, Machine};
 
 /// How deeply calls may nest.
 pub const MAX_CALL_DEPTH: usize = 250_000;
-/// The size of the largest integer, in bits: about 20 million digits.
-pub const MAX_BITS: u64 = 1 << 26;
 /// The most members that a collection, or bytes that a string, may hold.
 pub const MAX_ITEMS: usize = 100_000_000;

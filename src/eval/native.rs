@@ -30,9 +30,7 @@ fn argument<T: FromValue>(machine: &mut Machine, signature: &Signature, slot: us
             return error;
         }
         let name = &signature.parameters[slot].name;
-        let mut error = error.reworded(|complaint| format!("`{name}` of {}: {complaint}", signature.title()));
-        error.0.parameter = Some(slot);
-        error
+        error.reworded(|complaint| format!("`{name}` of {}: {complaint}", signature.title())).of_argument(slot, None)
     })
 }
 

@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 use num_bigint::BigUint;
 
+use super::game::not_for_a_partizan_game;
 use super::{Game, GameRules, counting, needs_a_finite_board};
 use crate::eval::family::{Family, Visit, family, family_of};
 use crate::eval::{Error, Flow, Machine, Result};
@@ -41,7 +42,7 @@ pub fn up_to_symmetry(subject: &Value) -> Option<Result<Value>> {
             Game::Positional { game: game.clone(), symmetric: true, history: history.clone() }
         }
         Game::Rule(game) if let Some(symmetric) = game.up_to_symmetry() => Game::Rule(symmetric),
-        Game::Partizan(_) => return Some(whole.by_rules("`up_to_symmetry`").map(|_| Value::None).map_err(Error::from)),
+        Game::Partizan(_) => return Some(Err(not_for_a_partizan_game("`up_to_symmetry`").into())),
         Game::Rule(_) | Game::Infinite { .. } => {
             let error = Error::new("only a game on a finite board has symmetries that can be computed");
             return Some(Err(error.advise("a game given by rules can state its symmetries with `canonical:`")));

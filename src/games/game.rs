@@ -86,8 +86,7 @@ impl Game {
     pub fn by_rules(&self, what: &str) -> std::result::Result<&RuleGame, Invalid> {
         match self {
             Self::Rule(game) => Ok(game),
-            Self::Partizan(_) => Err(invalid!("{what} needs a game with one function `moves`, not a partizan game")
-                .hint("`game_value`, `outcome`, `winner` and `best_moves` work on partizan games")),
+            Self::Partizan(_) => Err(not_for_a_partizan_game(what)),
             Self::Positional { .. } | Self::Infinite { .. } => {
                 Err(invalid!("{what} needs a game given by rules, not a positional game"))
             }
@@ -279,4 +278,9 @@ impl Exportable for Game {
 pub fn needs_a_finite_board() -> Error {
     Error::new("this needs a finite game, but the board is infinite")
         .advise("cut a board from the lattice with `box(lattice, sides)`")
+}
+
+pub(super) fn not_for_a_partizan_game(what: &str) -> Invalid {
+    invalid!("{what} needs a game with one function `moves`, not a partizan game")
+        .hint("`game_value`, `outcome`, `winner` and `best_moves` work on partizan games")
 }

@@ -10,6 +10,8 @@ use num_traits::{One, Signed, Zero};
 
 use crate::budget::checkpoint;
 
+/// The size of the largest integer, in bits: about 20 million digits.
+pub const MAX_BITS: u64 = 1 << 26;
 /// The library multiplies or divides numbers of this many bits within a tenth of a second. The unit tests use
 /// small pieces, so that small numbers take every path.
 const PIECE: u64 = if cfg!(test) { 512 } else { 1 << 20 };

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use super::positional::side_of;
+use super::rule_game::from_start_or_parts;
 use crate::eval::convert::{Data, FromValue, Wanted, expected};
 use crate::eval::native::{Natives, natives};
 use crate::eval::{Error, Function, Machine, Result};
-use crate::games::{Game, MovesFunction, PartizanGame, RuleGame};
+use crate::games::{Game, MovesFunction, PartizanGame};
 use crate::model::short::ShortGame;
 use crate::model::{Player, Value};
 
@@ -53,15 +54,12 @@ fn partizan(
     canonical: Option<Function>,
     show: Option<Function>,
 ) -> Result<Game> {
+    let start = start.map(|Data(start)| start);
     let parts = parts.map(|parts| machine.settle(parts)).transpose()?;
     let mut side = |name: &'static str, moves: Option<Function>| {
         let missing = || Error::new(format!("`partizan` needs `{name}`, a function from a position to the next ones"));
         let moves = MovesFunction::new(name, moves.ok_or_else(missing)?, canonical.clone(), show.clone());
-        match (&start, &parts) {
-            (Some(Data(start)), None) => Ok(RuleGame::of_positions(start.clone(), moves)),
-            (None, Some(parts)) => RuleGame::of_parts(machine, parts.clone(), moves),
-            _ => Err(Error::new("`partizan` needs either `start` or `parts`")),
-        }
+        from_start_or_parts(machine, "partizan", start.clone(), parts.clone(), moves)
     };
     Ok(Game::Partizan(PartizanGame::new([side("left", left)?, side("right", right)?])))
 }

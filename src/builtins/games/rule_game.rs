@@ -38,12 +38,23 @@ fn game(
 ) -> Result<Game> {
     let moves = moves.ok_or_else(|| Error::new("`game` needs `moves`, a function from a position to the next ones"))?;
     let moves = MovesFunction::new("moves", moves, canonical, show);
-    let game = match (start, parts) {
-        (Some(Data(start)), None) => RuleGame::of_positions(start, moves),
-        (None, Some(parts)) => RuleGame::of_parts(machine, parts, moves)?,
-        _ => return Err(Error::new("`game` needs either `start` or `parts`")),
-    };
+    let game = from_start_or_parts(machine, "game", start.map(|Data(start)| start), parts, moves)?;
     Ok(Game::Rule(game.judged_by(result, turn).with_repetition(repetition.map(|Repetition(winner)| winner))))
+}
+
+/// `maker` is the function that was given the two.
+pub(super) fn from_start_or_parts(
+    machine: &mut Machine,
+    maker: &str,
+    start: Option<Value>,
+    parts: Option<Value>,
+    moves: MovesFunction,
+) -> Result<RuleGame> {
+    match (start, parts) {
+        (Some(start), None) => Ok(RuleGame::of_positions(start, moves)),
+        (None, Some(parts)) => RuleGame::of_parts(machine, parts, moves),
+        _ => Err(Error::new(format!("`{maker}` needs either `start` or `parts`"))),
+    }
 }
 
 fn misere(_: &mut Machine, game: Ref<Game>) -> Result<Game> {

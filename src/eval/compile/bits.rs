@@ -54,7 +54,7 @@ impl Compiler<'_> {
 }
 
 impl Mistake {
-    pub(super) fn refusing_integers(self, operator: Operator, left: Node, right: Node, span: Span) -> Node {
+    pub(super) fn refusing_numbers(self, operator: Operator, left: Node, right: Node, span: Span) -> Node {
         let general: General<Value> = Box::new(move |machine, a, b| {
             if a.is_number() && b.is_number() {
                 return Err(self.error(operator, &span));

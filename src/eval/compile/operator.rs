@@ -57,7 +57,7 @@ impl Compiler<'_> {
     pub(super) fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, span: Span) -> Node {
         let nodes = (self.expr(left), self.expr(right));
         if let Some(mistake) = self.not_bits.get(&span.bytes) {
-            return mistake.refusing_integers(operator, nodes.0, nodes.1, span);
+            return mistake.refusing_numbers(operator, nodes.0, nodes.1, span);
         }
         let (spent, (left, right)) = (self.spent_slots(&span, [(left, &nodes.0), (right, &nodes.1)]), nodes);
         let general: General<Value> = Box::new(move |machine, a, b| {

@@ -61,12 +61,21 @@ fn precedes(machine: &mut Machine, a: &Value, b: &Value, or_equal: bool) -> Resu
 
 /// What `<`, `min` and `max` see of two pieces of data. Short games may be confused, and have no order then. Tuples and
 /// lists go by their first members that differ.
-#[inline]
+#[inline(always)]
 pub fn order(a: &Value, b: &Value) -> Result<Option<Ordering>> {
+    let may_hold_a_game = |value: &Value| matches!(value, Value::Object(_) | Value::Tuple(_) | Value::List(_));
+    if may_hold_a_game(a) || may_hold_a_game(b) { order_with_games(a, b) } else { Ok(Some(a.cmp(b))) }
+}
+
+fn order_with_games(a: &Value, b: &Value) -> Result<Option<Ordering>> {
+    if let (Value::Tuple(a), Value::Tuple(b)) | (Value::List(a), Value::List(b)) = (a, b) {
+        return a.descend(|| order_of_members(a, b));
+    }
     if let Some(games) = ShortGame::both(a, b) {
         let [a, b] = games?;
         return Ok(Calculator::lend(|calculator| calculator.compare(&a, &b)));
     }
+    // One of the two may be in its small form.
     let are_sequences = (a.is_tuple() && b.is_tuple()) || (a.is_list() && b.is_list());
     match a.seq().or(b.seq()).filter(|_| are_sequences) {
         Some(whole) => {

@@ -2,12 +2,14 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use crate::budget::Budget;
 use crate::eval::{Machine, Result};
 use crate::games::counting::{impartial_with_parts, judged, lengths};
 use crate::games::repetition::Standings;
-use crate::games::{Detail, Game, RuleGame, best_play, needs_a_finite_board, on_board, partizan, solving};
+use crate::games::{Detail, Game, GameRules, RuleGame, best_play, needs_a_finite_board, on_board, partizan, solving};
 use crate::model::{Action, Positional, Seq, Side, Value};
 use crate::solve::count::{Standing, standings};
+use crate::solve::rules::Graph;
 
 /// The moves while the winner hurries and the loser stalls, or while neither errs. Ties go to the least move.
 pub fn main_line(machine: &mut Machine, whole: &Game) -> Result<Vec<Value>> {
@@ -95,12 +97,19 @@ fn least_best_move(
     unreachable!("some move keeps the result and the duration")
 }
 
+/// What best play brings from each position, for each side to move.
+type StandingsByPosition = HashMap<Value, [Standing; 2]>;
+
+fn standings_by_position(graph: &Graph, rules: &mut GameRules<'_>, budget: &Budget) -> Result<StandingsByPosition> {
+    let all = standings(graph, rules, budget)?;
+    budget.reserve(2 * all.len(), size_of::<(Value, [Standing; 2])>())?;
+    Ok(graph.positions().zip(all).collect())
+}
+
 /// Each position of its graph says who moves, so it has one standing.
 fn of_a_partizan_game(machine: &mut Machine, whole: &Game) -> Result<Vec<Value>> {
     judged(machine, whole, |graph, rules, mut mover, budget| {
-        let all = standings(graph, rules, budget)?;
-        budget.reserve(2 * all.len(), size_of::<(Value, [Standing; 2])>())?;
-        let all: HashMap<Value, [Standing; 2]> = graph.positions().zip(all).collect();
+        let all = standings_by_position(graph, rules, budget)?;
         let (mut line, mut position) = (Vec::new(), rules.start());
         loop {
             let best = rules.labelled_moves(&position)?.into_iter().max_by(|(a, after_a, _), (b, after_b, _)| {
@@ -117,8 +126,7 @@ fn of_a_partizan_game(machine: &mut Machine, whole: &Game) -> Result<Vec<Value>>
 enum Guide {
     /// Positions may recur.
     Retrograde(Box<Standings>),
-    /// What best play brings from each position, for each side to move.
-    Folded(HashMap<Value, [Standing; 2]>),
+    Folded(StandingsByPosition),
     /// The length of the play does not depend on the choice among the best moves, or does not matter.
     AnyBestMove,
 }
@@ -146,11 +154,7 @@ impl Guide {
         if has_one_length || super::outcome(machine, whole)?.winner.is_none() {
             return Ok(Self::AnyBestMove);
         }
-        judged(machine, whole, |graph, rules, _, budget| {
-            let all = standings(graph, rules, budget)?;
-            budget.reserve(2 * all.len(), size_of::<(Value, [Standing; 2])>())?;
-            Ok(Self::Folded(graph.positions().zip(all).collect()))
-        })
+        judged(machine, whole, |graph, rules, _, budget| standings_by_position(graph, rules, budget).map(Self::Folded))
     }
 
     fn least_best_move(&self, machine: &mut Machine, game: &RuleGame) -> Result<Option<Value>> {

@@ -9,6 +9,7 @@ use std::fmt;
 
 pub use main_line::{main_line, move_values};
 
+use super::game::not_for_a_partizan_game;
 use super::{Detail, Game, Outcome, best_play, needs_a_finite_board, on_board};
 use crate::eval::convert::Wanted;
 use crate::eval::{Error, Machine, Result};
@@ -38,7 +39,7 @@ impl Strategy {
             game.board.list()?;
         }
         if whole.is_partizan() {
-            whole.by_rules("`strategy`")?;
+            return Err(not_for_a_partizan_game("`strategy`").into());
         }
         let outcome = outcome(machine, whole)?;
         let prover = match side.or(outcome.winner) {

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::budget::sort;
 use crate::eval::{self, Error, Machine};
-use crate::games::next::reached;
 use crate::games::rule_set::RuleSet;
 use crate::games::{Game, RuleGame};
 use crate::model::short::ShortGame;
@@ -151,19 +149,19 @@ impl PartizanGame {
     /// The game after a move, if that is legal.
     pub(in crate::games) fn after(&self, machine: &mut Machine, chosen: &Value) -> eval::Result<Option<Self>> {
         let mover = self.mover()?;
-        let next = reached(machine, &self.rules[mover], &self.position, chosen)?;
-        Ok(next.map(|position| Self { position, ..self.started_by(!mover) }))
+        Ok(self.played_by(mover).after(machine, chosen)?.map(|next| self.moved_to(next.position, mover)))
     }
 
     /// The games after all the moves, in their order and without repeats.
     pub(in crate::games) fn options(&self, machine: &mut Machine) -> eval::Result<Vec<Self>> {
         let mover = self.mover()?;
-        let moves = Game::Rule(self.played_by(mover)).moves(machine)?;
-        let mut positions: Vec<Value> = moves.into_iter().map(|(next, _)| next).collect();
-        sort(&mut positions);
-        positions.dedup();
-        machine.budget().reserve(positions.len(), size_of::<Self>())?;
-        Ok(positions.into_iter().map(|position| Self { position, ..self.started_by(!mover) }).collect())
+        let options = self.played_by(mover).options(machine)?;
+        machine.budget().reserve(options.len(), size_of::<Self>())?;
+        Ok(options.into_iter().map(|next| self.moved_to(next.position, mover)).collect())
+    }
+
+    fn moved_to(&self, position: Value, mover: Side) -> Self {
+        Self { position, ..self.started_by(!mover) }
     }
 
     /// This game with the moves to one position counted once. A sum with it counts them all again.

@@ -84,26 +84,27 @@ pub fn winner(machine: &mut Machine, game: &PartizanGame) -> Result<Side> {
 
 /// The winning moves, or all the moves if none wins.
 pub fn best_moves(machine: &mut Machine, game: &PartizanGame) -> Result<Vec<Value>> {
+    least_best_moves(machine, game, usize::MAX)
+}
+
+/// The least of the best moves.
+pub fn good_move(machine: &mut Machine, game: &PartizanGame) -> Result<Option<Value>> {
+    Ok(least_best_moves(machine, game, 1)?.pop())
+}
+
+/// No move is searched once so many are found.
+fn least_best_moves(machine: &mut Machine, game: &PartizanGame, most: usize) -> Result<Vec<Value>> {
     let (mover, options, mut best) = (game.mover()?, game.options(machine)?, Vec::new());
     let is_lost = winner(machine, game)? != mover;
     for next in options {
+        if best.len() == most {
+            break;
+        }
         if is_lost || winner(machine, &next)? == mover {
             best.push(next.position);
         }
     }
     Ok(best)
-}
-
-/// The least of the best moves.
-pub fn good_move(machine: &mut Machine, game: &PartizanGame) -> Result<Option<Value>> {
-    let (mover, options) = (game.mover()?, game.options(machine)?);
-    let is_lost = winner(machine, game)? != mover;
-    for next in options {
-        if is_lost || winner(machine, &next)? == mover {
-            return Ok(Some(next.position));
-        }
-    }
-    Ok(None)
 }
 
 /// The move that leaves the mover the most moves beyond those of his opponent.

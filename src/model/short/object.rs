@@ -9,10 +9,8 @@ use num_traits::Signed;
 use super::shape::Shape;
 use super::{Calculator, Dyadic, ShortGame};
 use crate::budget::{checkpoint, make_room};
+use crate::model::big::MAX_BITS;
 use crate::model::{Invalid, Object, Operation, Side, Value, invalid, same_type};
-
-/// So that a multiple is no larger than a product of numbers may be.
-const MOST_BITS: u64 = 1 << 26;
 
 pub(super) fn not_dyadic(number: &Value) -> Invalid {
     invalid!("{} is not the value of a short game, because it is not dyadic", number.brief())
@@ -45,8 +43,8 @@ impl ShortGame {
         let Some(factor) = factor.to_bigint() else {
             return Err(invalid!("a short game can be multiplied only by an integer, not by {}", factor.brief()));
         };
-        if self.left_stop.bits() + factor.bits() > MOST_BITS {
-            return Err(invalid!("this multiple is too large: the limit is {MOST_BITS} bits"));
+        if self.left_stop.bits() + factor.bits() > MAX_BITS {
+            return Err(invalid!("this multiple is too large: the limit is {MAX_BITS} bits"));
         }
         Ok(Calculator::lend(|calculator| {
             let multiple = calculator.multiple(self, factor.magnitude());

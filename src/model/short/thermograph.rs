@@ -56,9 +56,10 @@ impl Wall {
         let mut taxes = taxes_of([self, other]);
         // Where one falls and the other is level, it comes down to the other after the difference of their heights.
         for tax in taxes.clone() {
-            let (high, low) = (self.at(&tax).max(other.at(&tax)), self.at(&tax).min(other.at(&tax)));
-            if high.1 && !low.1 {
-                taxes.push(&tax + &(&high.0 - &low.0));
+            let mut heights = [self.at(&tax), other.at(&tax)];
+            heights.sort();
+            if let [(level, false), (falling, true)] = heights {
+                taxes.push(&tax + &(&falling - &level));
             }
         }
         taxes.sort();

@@ -8,8 +8,7 @@ use num_bigint::BigUint;
 
 use super::plays::{Lengths, one_move_longer};
 use crate::budget::{Budget, Limit, Limited, Meter, Stop};
-use crate::model::Value;
-use crate::model::mex;
+use crate::model::{Value, mex};
 use crate::solve::rules::Graph;
 
 /// Whole rows of Pascal's triangle are kept up to here.

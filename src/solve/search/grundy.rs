@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::cycles::CycleWatch;
+use super::parts::each_part;
 use super::{LazyRules, Recall, Table};
 use crate::budget::{before_growth, checkpoint, sort_by};
 use crate::model::{Value, mex};
@@ -122,25 +123,10 @@ impl<R: LazyRules> Options<'_, R> {
     #[inline]
     fn add(&mut self, runner: &mut R::Runner, option: &Value) -> Result<(), R::Error> {
         let mut sum = 0;
-        match option {
-            Value::Multiset(parts) if self.splits => {
-                for [part, copies] in parts.entries() {
-                    sum ^= self.known_value(runner, part, is_odd(copies))?;
-                }
-            }
-            Value::List(parts) if self.splits => {
-                for part in parts.iter() {
-                    sum ^= self.known_value(runner, part, true)?;
-                }
-            }
-            Value::ListRow(parts) if self.splits => {
-                for part in parts.integers() {
-                    sum ^= self.known_value(runner, &Value::Int(part), true)?;
-                }
-            }
-            Value::MultisetRow(_) if self.splits => return self.add(runner, &option.written_out()),
-            whole => sum = self.known_value(runner, whole, true)?,
-        }
+        each_part(option, self.splits, |part, copies| {
+            sum ^= self.known_value(runner, part, is_odd(copies))?;
+            Ok::<_, R::Error>(())
+        })?;
         before_growth(self.sums.len(), self.sums.capacity(), size_of::<u32>());
         self.sums.push(sum);
         Ok(())

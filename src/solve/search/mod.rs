@@ -12,6 +12,7 @@ mod grundy;
 mod heaps;
 mod ordering;
 pub mod partizan;
+mod parts;
 mod recall;
 mod table;
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! The moves from one position in the search for a winner.
 
-use super::each_part;
 use super::position::{OpenPart, Position};
 use super::sums::{Break, STEPS_FOR_A_SUM, Sums};
 use crate::model::Value;
 use crate::model::short::Calculator;
+use crate::solve::search::parts::each_part;
 use crate::solve::search::{LazyRules, Visit};
 
 /// Why no more moves are made.

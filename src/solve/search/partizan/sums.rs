@@ -10,11 +10,12 @@ use std::sync::Arc;
 
 use super::moves::Moves;
 use super::position::{OpenPart, Position};
-use super::{Summand, copies_of, each_part};
+use super::{Summand, copies_of};
 use crate::budget::{Budget, Stop, before_growth};
 use crate::model::short::{Calculator, ShortGame};
 use crate::model::{Side, Value};
 use crate::solve::rules::Halt;
+use crate::solve::search::parts::each_part;
 use crate::solve::search::{AlphaBeta, Goal, LazyJudged, LazyRules, Mover, Table, Visit};
 
 /// The steps for the values of the starting parts in the first round, and the factor for each later one.
@@ -173,10 +174,12 @@ impl<R: LazyRules> Sums<R> {
         for open in std::mem::take(&mut valued.parts) {
             let [left, right] = self.mobility(runner, &open)?;
             let is_worth_a_try = left + right <= FEW_MOVES && self.credit.get() >= STEPS_FOR_A_PART;
-            match is_worth_a_try.then(|| self.value_within(runner, open.summand, &open.part, STEPS_FOR_A_PART)) {
-                Some(Ok(Some(value))) => valued.add(value, STEPS_FOR_A_SUM),
-                Some(Err(error)) => return Err(error),
-                None | Some(Ok(None)) => valued.parts.push(open),
+            if is_worth_a_try
+                && let Some(value) = self.value_within(runner, open.summand, &open.part, STEPS_FOR_A_PART)?
+            {
+                valued.add(value, STEPS_FOR_A_SUM);
+            } else {
+                valued.parts.push(open);
             }
         }
         Ok(valued)

@@ -7,12 +7,13 @@ use std::mem::take;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{copies_of, each_part};
+use super::copies_of;
 use crate::budget::{before_growth, sort_by};
 use crate::model::short::{Calculator, ShortGame};
 use crate::model::{Side, Value};
 use crate::solve::rules::{Halt, until_stopped};
 use crate::solve::search::cycles::{CycleWatch, first_cycle};
+use crate::solve::search::parts::each_part;
 use crate::solve::search::{LazyRules, Recall, Table};
 
 /// A part whose options have been made.
