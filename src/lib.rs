@@ -29,11 +29,11 @@ mod sweep;
 mod syntax;
 
 pub use budget::{Budget, Limit, Limited, Stop};
-pub use builtins::{Data, Output, Progress, Style};
-pub use cli::run_command;
+pub use builtins::{Data, Output, Progress, Shown, Style};
+pub use cli::{run_command, run_command_as};
 pub use eval::loader::Sources;
 pub use eval::{Diagnostic, Error, ErrorKind, Place};
 pub use interpreter::{
-    Completion, Highlight, Interpreter, Move, Moves, Options, Position, Reply, Turn, entries_in, highlight,
+    Completion, Contents, Handle, Highlight, Interpreter, Move, Moves, Options, Position, Reply, Turn, entries_in, highlight,
     is_unfinished,
 };

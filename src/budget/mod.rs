@@ -137,6 +137,13 @@ impl Budget {
         drop(std::thread::Builder::new().spawn(watch));
     }
 
+    /// Limits the memory to what the process holds now, and three quarters of what is still free.
+    pub fn limit_memory_to_what_is_free(&self) {
+        let (held, free) = (memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem), default_limit());
+        // Zero is no limit.
+        self.limit_memory(if free == 0 { 0 } else { held + free });
+    }
+
     /// Asks all work under this budget to stop.
     pub fn interrupt(&self) {
         self.run.interrupted.store(true, Relaxed);

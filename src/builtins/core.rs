@@ -16,7 +16,7 @@ pub fn register(table: &mut Natives) {
 fn print(machine: &mut Machine, values: Seq) -> Result<()> {
     machine.allow_effect("`print`")?;
     let session = Session::of(machine);
-    let line = match (session.style, &values[..]) {
+    let line = match (session.style(), &values[..]) {
         (Style::Json, [only]) => super::present::present(machine, only.clone(), Style::Json)?,
         (Style::Json, _) => quoted(&join_text(machine, &values, " ")?),
         (_, [only @ Value::Object(_)]) => super::present::present(machine, only.clone(), Style::Script)?,

@@ -32,12 +32,14 @@ mod short_games;
 mod sweeps;
 mod symmetries;
 mod text;
+mod views;
 
 pub use data::Data;
 pub use json::quoted;
-pub use output::{Output, Progress, Style};
+pub use output::{Output, Progress, Shown, Style};
 pub use present::PROMPT_MEMBERS;
 pub use session::Session;
+pub use views::shown;
 
 use crate::eval::native::Natives;
 

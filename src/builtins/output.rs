@@ -18,6 +18,8 @@ pub enum Style {
     Json,
     /// As [`Output::Data`], and then as a table or a figure if it is one.
     Data,
+    /// As [`Output::Shown`].
+    Notebook,
 }
 
 /// One piece of output.
@@ -48,6 +50,26 @@ pub enum Output {
     Warning(String),
     /// What the running code is doing. It comes ten times a second, from another thread.
     Progress(Progress),
+    /// The value of a statement, for a notebook.
+    Shown(Shown),
+}
+
+/// A value in each form that a notebook can show.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shown {
+    /// What the prompt prints for it.
+    pub text: String,
+    /// Its drawing as an SVG document, if it has one.
+    pub svg: Option<String>,
+    /// The lines that go above the drawing, such as an answer's verdict and reason.
+    pub caption: Vec<String>,
+    /// If it is a table, the name of each column.
+    pub columns: Vec<String>,
+    /// The text of each cell in the first rows of that table.
+    pub rows: Vec<Vec<String>>,
+    /// How many rows come after those.
+    pub more_rows: usize,
 }
 
 /// What a computation says about itself.
@@ -64,7 +86,7 @@ pub struct Progress {
 
 impl Progress {
     /// What the work under a budget says now.
-    pub(crate) fn of(budget: &Budget) -> Self {
+    pub fn of(budget: &Budget) -> Self {
         let status = budget.progress().status();
         let (done, total) = status.cases.unzip();
         Self { note: status.note, done, total: total.flatten() }
@@ -81,7 +103,7 @@ impl Output {
             Self::Text(text) => return stream.write_all(text.as_bytes()).and_then(|()| stream.flush()),
             Self::Trace(text) => drop(io::stderr().write_all(text.as_bytes())),
             Self::Warning(warning) => drop(io::stderr().write_all(format!("warning: {warning}\n").as_bytes())),
-            Self::Data(_) | Self::Table { .. } | Self::Figure { .. } | Self::Progress(_) => {}
+            Self::Data(_) | Self::Table { .. } | Self::Figure { .. } | Self::Progress(_) | Self::Shown(_) => {}
         }
         Ok(())
     }

@@ -1,17 +1,14 @@
-//! How a value is printed: in a script, at the prompt, as JSON or as data.
+//! How a value is printed: in a script, at the prompt or as JSON.
 
 use super::export::figure_of;
 use super::json::to_json;
-use super::{Data, Output, Style};
+use super::Style;
 use crate::eval::answer::Answered;
-use crate::eval::export::SAVED_PERIODS;
 use crate::eval::family::{as_family, is_endless};
 use crate::eval::ops::to_text;
 use crate::eval::{Flow, Machine, Result};
 use crate::games::Game;
-use crate::model::{Hypergraph, Label, Matrix, Table, Value};
-use crate::render::scene::Scene;
-use crate::render::svg;
+use crate::model::{Hypergraph, Table, Value};
 use crate::render::text;
 
 const PROMPT_BYTES: usize = 1_200;
@@ -39,13 +36,12 @@ pub fn present(machine: &mut Machine, value: Value, style: Style) -> Result<Stri
     let is_drawn = style == Style::Prompt || board.is_none() && !value.is_collection();
     let picture = if is_drawn { figure_of(&value, 1).and_then(|figure| text::draw(&figure)) } else { None };
     if let Some(answer) = value.downcast::<Answered>() {
-        lines.extend([answer.verdict(), format!("reason: {}", answer.0.reason())]);
+        lines = caption(&value);
         if picture.is_none() {
             lines.extend(answer.0.witness().map(|witness| witness.shortened(PROMPT_BYTES)));
         }
     } else if picture.is_some() {
-        lines.extend(board.map(Hypergraph::title));
-        lines.extend(value.downcast::<Game>().map(Game::describe));
+        lines = caption(&value);
     }
     lines.extend(picture.filter(|picture| !picture.is_empty()));
     if style == Style::Prompt {
@@ -59,24 +55,13 @@ pub fn present(machine: &mut Machine, value: Value, style: Style) -> Result<Stri
     })
 }
 
-/// A value as data, and as a table or a figure if it is one.
-pub fn views(machine: &mut Machine, value: Value) -> Result<Vec<Output>> {
-    let value = machine.settle(value)?;
-    machine.host.notice(&value);
-    let mut views = vec![Output::Data(Data::of(machine, &value)?)];
-    if let Some(Table { columns, rows, .. }) = Table::of_results(&value) {
-        let rows = rows.iter().map(|row| row.iter().map(Value::to_bare_string).collect()).collect();
-        views.push(Output::Table { columns, rows });
+/// The lines that say what a picture of this value shows.
+pub(super) fn caption(value: &Value) -> Vec<String> {
+    if let Some(answer) = value.downcast::<Answered>() {
+        return vec![answer.verdict(), format!("reason: {}", answer.0.reason())];
     }
-    if let Some(matrix) = value.downcast::<Matrix>() {
-        let words = |row: &Vec<Value>| row.iter().map(|cell| Label::of(cell).text).collect();
-        views.push(Output::Table { columns: words(&matrix.header()), rows: matrix.body().iter().map(words).collect() });
-    }
-    // A board that is too large to draw is still data.
-    if let Some(Ok(scene)) = figure_of(&value, SAVED_PERIODS).map(|figure| Scene::of(&figure)) {
-        views.push(Output::Figure { svg: svg::write(&scene) });
-    }
-    Ok(views)
+    let title = value.downcast::<Hypergraph>().map(Hypergraph::title);
+    title.or_else(|| value.downcast::<Game>().map(Game::describe)).into_iter().collect()
 }
 
 fn shortened(machine: &mut Machine, value: &Value) -> Result<String> {

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::present::{present, views};
+use super::present::present;
+use super::views::{shown, views};
 use super::{Output, Style};
 use crate::budget::lock;
 use crate::eval::answer::Answered;
@@ -20,7 +21,7 @@ use crate::state::State;
 type Receiver = Box<dyn FnMut(Output) -> io::Result<()> + Send>;
 
 pub struct Session {
-    pub(super) style: Style,
+    style: Mutex<Style>,
     receiver: Mutex<Receiver>,
     /// While this is present, text goes here and not to the receiver.
     captured: Mutex<Option<String>>,
@@ -38,7 +39,7 @@ pub struct Session {
 impl Session {
     pub fn new(style: Style, profile: Option<Arc<Profile>>) -> Self {
         Self {
-            style,
+            style: Mutex::new(style),
             profile,
             receiver: Mutex::new(Box::new(|output| output.write_to(&mut io::stdout()))),
             captured: Mutex::default(),
@@ -54,6 +55,14 @@ impl Session {
     pub(super) fn of(machine: &Machine) -> Arc<Self> {
         let host: Arc<dyn Any + Send + Sync> = machine.host.clone();
         host.downcast().expect("builtins run only under a session")
+    }
+
+    pub(super) fn style(&self) -> Style {
+        *lock(&self.style)
+    }
+
+    pub fn set_style(&self, style: Style) {
+        *lock(&self.style) = style;
     }
 
     pub fn send_to(&self, receiver: Receiver) {
@@ -124,9 +133,10 @@ impl Session {
 
 impl Host for Session {
     fn show(&self, machine: &mut Machine, value: Value) -> Result<()> {
-        match self.style {
+        match self.style() {
             Style::Data => views(machine, value)?.into_iter().try_for_each(|view| self.send(view)),
-            Style::Script | Style::Prompt | Style::Json => self.write_line(&present(machine, value, self.style)?),
+            Style::Notebook => self.send(Output::Shown(shown(machine, value)?)),
+            style @ (Style::Script | Style::Prompt | Style::Json) => self.write_line(&present(machine, value, style)?),
         }
     }
 

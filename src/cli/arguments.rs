@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -125,12 +126,21 @@ pub struct Submission {
     /// Options for sbatch
     #[arg(value_name = "SBATCH_OPTION", last = true)]
     pub sbatch: Vec<String>,
+    /// The words that start this program, unless it is the process's executable.
+    #[arg(skip)]
+    pub launcher: Option<Vec<OsString>>,
+    /// The whole command line after those, which each job runs again.
+    #[arg(skip)]
+    pub words: Vec<OsString>,
 }
 
 impl Arguments {
     /// Reads the command line, or exits with status 2.
-    pub fn read() -> Self {
-        let arguments = Self::parse();
+    pub fn read(launcher: Option<Vec<OsString>>, words: Vec<OsString>) -> Self {
+        let mut arguments = Self::parse_from([OsString::from("couplet")].iter().chain(&words));
+        if let Some(Command::Submit(submission)) = &mut arguments.command {
+            (submission.launcher, submission.words) = (launcher, words);
+        }
         if let Some(complaint) = arguments.conflict() {
             Self::command().error(ErrorKind::ArgumentConflict, complaint).exit();
         }

@@ -8,6 +8,7 @@ mod submit;
 mod test;
 
 use std::cell::RefCell;
+use std::ffi::OsString;
 use std::io;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
@@ -28,7 +29,17 @@ use arguments::{Arguments, Command};
 
 /// Runs the `couplet` command with this process's arguments.
 pub fn run_command() -> ExitCode {
-    let arguments = Arguments::read();
+    ExitCode::from(run(&Arguments::read(None, std::env::args_os().skip(1).collect())))
+}
+
+/// Runs the command inside a process that does nothing else, such as Python's, and returns its exit status.
+/// `launcher` is the words that start such a process again, which `couplet submit` needs. Wrong usage, and a run that
+/// overstays its limit, end the process.
+pub fn run_command_as(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    run(&Arguments::read(Some(launcher), arguments))
+}
+
+fn run(arguments: &Arguments) -> u8 {
     let options = arguments.options();
     let at_prompt = arguments.opens_the_prompt();
     monitor::start(&options, at_prompt);
@@ -46,7 +57,7 @@ pub fn run_command() -> ExitCode {
         } else {
             // The monitor draws the progress. One more thread would take 64 MB of what `ulimit -v` allows.
             interpreter.get_mut().withhold_progress();
-            dispatch(&arguments, interpreter.get_mut())
+            dispatch(arguments, interpreter.get_mut())
         };
         // It matters most when the run was stopped.
         interpreter.get_mut().profile().inspect(|profile| terminal::complain(profile));
@@ -55,8 +66,7 @@ pub fn run_command() -> ExitCode {
 
     let status = result.unwrap_or_else(|error| report(&error));
     terminal::hide_progress();
-
-    ExitCode::from(status)
+    status
 }
 
 /// Shows an error, and returns its exit status.

@@ -162,13 +162,12 @@ impl Submitted<'_> {
     /// Submits the array and the merge for a sweep, and returns their ids.
     fn send(&self, sweep: usize) -> Result<(JobId, JobId)> {
         let lost = |error| Error::new(format!("cannot find this program or its folder: {}", cause(&error)));
-        let (program, here) = (std::env::current_exe().map_err(lost)?, std::env::current_dir().map_err(lost)?);
-        let command = [program.into_os_string()]
-            .into_iter()
-            .chain(std::env::args_os().skip(1))
-            .map(quoted)
-            .collect::<Result<Vec<_>>>()?
-            .join(" ");
+        let launcher = match &self.submission.launcher {
+            Some(launcher) => launcher.clone(),
+            None => vec![std::env::current_exe().map_err(lost)?.into_os_string()],
+        };
+        let here = std::env::current_dir().map_err(lost)?;
+        let command = launcher.iter().chain(&self.submission.words).map(quoted).collect::<Result<Vec<_>>>()?.join(" ");
         let libraries = std::env::var_os("COUPLET_PATH")
             .map(quoted)
             .transpose()?

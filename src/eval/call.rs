@@ -162,6 +162,18 @@ impl Machine {
         self.apply(&function.0, base, &[]).map_err(|failed| self.unpark(failed).of_no_argument())
     }
 
+    /// Calls a function with arguments of which the last have `names`.
+    pub fn call_with_names(
+        &mut self,
+        function: &Function,
+        arguments: impl IntoIterator<Item = Value>,
+        names: &[Arc<str>],
+    ) -> Result<Value> {
+        let base = self.stack.len();
+        self.stack.extend(arguments);
+        self.apply(&function.0, base, names).map_err(|failed| self.unpark(failed).of_no_argument())
+    }
+
     /// Calls a function with one argument. If its code ends in a list that it writes out, such as a comprehension,
     /// each member goes to `visit` as it is made, and there is no result.
     pub fn call_visiting(

@@ -28,7 +28,7 @@ impl Interpreter {
         self.scope.own_names().into_iter().filter_map(summarised).collect()
     }
 
-    fn look_up<'a>(&self, topic: &'a str) -> Option<(&'a str, &Binding)> {
+    pub(super) fn look_up<'a>(&self, topic: &'a str) -> Option<(&'a str, &Binding)> {
         if let Some((library, name)) = topic.split_once('.')
             && let Some(Binding::Library(module)) = self.scope.get(library)
         {

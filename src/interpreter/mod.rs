@@ -3,6 +3,8 @@
 mod complete;
 mod context;
 mod entry;
+mod exchange;
+mod handle;
 mod help;
 mod highlight;
 mod journal;
@@ -20,6 +22,7 @@ use std::time::Duration;
 
 pub use complete::Completion;
 pub use entry::{entries_in, is_unfinished};
+pub use handle::{Contents, Handle};
 pub use highlight::{Highlight, highlight};
 pub use play::{Move, Moves, Position, Reply, Turn};
 
@@ -33,7 +36,7 @@ use crate::eval::scope::{Binding, Scope};
 use crate::eval::{Error, ErrorKind, Host, Machine, Result};
 use crate::model::Value;
 use crate::state::{Computation, Duty, State};
-use crate::syntax::{Doc, Source, Span};
+use crate::syntax::{Doc, Source, Span, is_name};
 use context::Context;
 use journal::Journal;
 use loading::Loaded;
@@ -176,9 +179,15 @@ impl Interpreter {
         self.context.clone().session.capturing(|| work(self))
     }
 
-    /// Sends no progress, for a caller that reads it from the budget.
-    pub(crate) fn withhold_progress(&mut self) {
+    /// Sends no progress, for a caller that reads it with [`Progress::of`](crate::Progress::of). That saves a thread
+    /// in each run.
+    pub fn withhold_progress(&mut self) {
         self.context.report_progress(false);
+    }
+
+    /// Shows the values of later statements in another style.
+    pub fn set_style(&mut self, style: Style) {
+        self.session().set_style(style);
     }
 
     /// Does work while its progress is sent to the output.
@@ -285,6 +294,11 @@ impl Interpreter {
             0
         }
     }
+}
+
+/// Refuses a word that `let` could not define.
+fn require_name(word: &str) -> Result<()> {
+    if is_name(word) { Ok(()) } else { Err(Error::new(format!("`{word}` cannot be a name"))) }
 }
 
 fn define(scope: &mut Scope, name: &str, value: Value) {

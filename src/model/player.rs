@@ -37,7 +37,8 @@ impl Player {
         Right,
     ];
 
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    /// The player that the language calls so.
+    pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|player| player.name() == name)
     }
 

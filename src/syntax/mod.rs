@@ -88,6 +88,11 @@ fn next<'a>(pairs: &mut impl Iterator<Item = Pair<'a>>) -> Pair<'a> {
     pairs.next().expect("the grammar has this part")
 }
 
+/// Whether a definition can have this name.
+pub fn is_name(word: &str) -> bool {
+    word != "_" && Grammar::parse(Rule::name, word).is_ok_and(|read| read.as_str() == word)
+}
+
 pub fn parse(source: &Arc<Source>) -> Parsed<Vec<ast::Statement>> {
     parse_part(&Span::new(source, 0..source.text.len()))
 }
