@@ -20,6 +20,7 @@ mod eval;
 mod formats;
 mod games;
 mod interpreter;
+mod lsp;
 pub mod model;
 mod render;
 mod repl;
@@ -34,6 +35,6 @@ pub use cli::{run_command, run_command_as};
 pub use eval::loader::Sources;
 pub use eval::{Diagnostic, Error, ErrorKind, Place};
 pub use interpreter::{
-    Completion, Contents, Handle, Highlight, Interpreter, Move, Moves, Options, Position, Reply, Turn, entries_in, highlight,
-    is_unfinished,
+    Analysis, Completion, Contents, Handle, Heading, Highlight, Interpreter, Mention, Move, Moves, OpenCall, Options,
+    Position, Reply, Suggestion, Symbol, SymbolKind, Turn, entries_in, highlight, is_unfinished,
 };

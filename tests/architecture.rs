@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::root;
 
-/// Each folder of `src`, and what it may import. `main.rs` holds `repl` to the public API.
+/// Each folder of `src`, and what it may import. `main.rs` holds `repl` and `lsp` to the public API.
 const LAYERS: [(&str, &str); 14] = [
     ("budget", ""),
     ("model", "budget"),
@@ -19,7 +19,7 @@ const LAYERS: [(&str, &str); 14] = [
     ("sweep", "budget model formats state eval"),
     ("builtins", "budget model certify solve render syntax formats state eval games sweep"),
     ("interpreter", "budget model solve render syntax formats state eval games builtins"),
-    ("cli", "budget model formats state eval builtins interpreter repl"),
+    ("cli", "budget model formats state eval builtins interpreter repl lsp"),
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
@@ -34,7 +34,8 @@ fn each_layer_imports_only_those_below() {
     let src = root().join("src");
     let is_test =
         |file: &Path| file.ends_with("tests.rs") || file.parent().is_some_and(|folder| folder.ends_with("tests"));
-    let is_exempt = |file: &Path| file.parent() == Some(&src) || is_test(file) || file.starts_with(src.join("repl"));
+    let is_a_front_end = |file: &Path| ["repl", "lsp"].iter().any(|folder| file.starts_with(src.join(folder)));
+    let is_exempt = |file: &Path| file.parent() == Some(&src) || is_test(file) || is_a_front_end(file);
     for file in sources(&src).iter().filter(|file| !is_exempt(file)) {
         let (layer, allowed) =
             LAYERS.iter().find(|(layer, _)| file.starts_with(src.join(layer))).expect("a new folder needs a layer");

@@ -8,9 +8,11 @@ mod embedding;
 mod figures;
 mod files;
 mod fixtures;
+mod formatting;
 mod fuzz;
 mod graphs;
 mod habits;
+mod handles;
 mod libraries;
 mod manual;
 mod matching;
@@ -38,7 +40,10 @@ mod submit;
 mod support;
 mod sweeps;
 
-// The prompt compiles here, outside the library, only as long as it uses nothing but the public API.
+// These compile here, outside the library, only as long as they use nothing but the public API.
+#[allow(dead_code)]
+#[path = "../src/lsp/mod.rs"]
+mod lsp;
 #[allow(dead_code)]
 #[path = "../src/repl/mod.rs"]
 mod repl;

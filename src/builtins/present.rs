@@ -1,8 +1,8 @@
 //! How a value is printed: in a script, at the prompt or as JSON.
 
+use super::Style;
 use super::export::figure_of;
 use super::json::to_json;
-use super::Style;
 use crate::eval::answer::Answered;
 use crate::eval::family::{as_family, is_endless};
 use crate::eval::ops::to_text;

@@ -95,6 +95,21 @@ pub enum Command {
         #[arg(value_name = "PATH", required = true)]
         files: Vec<PathBuf>,
     },
+    /// Lay out code in the standard way
+    Fmt {
+        /// Change nothing, but name the files that would change, and fail if there are any
+        #[arg(long)]
+        check: bool,
+        /// Files, or folders of .cpl files; `-` formats standard input to standard output
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    Lsp {
+        /// Some editors pass this, and there is no other way to connect.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Check certificates, and say what each proves
     Verify {
         /// Print the whole problem under each verdict

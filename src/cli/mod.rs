@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arguments;
+mod fmt;
 mod monitor;
 mod slurm;
 mod submit;
@@ -23,6 +24,7 @@ use crate::eval::loader::read_source;
 use crate::eval::{Error, ErrorKind, Result};
 use crate::formats::text::read_all;
 use crate::interpreter::{Interpreter, reference};
+use crate::lsp;
 use crate::repl;
 use crate::repl::terminal;
 use arguments::{Arguments, Command};
@@ -87,6 +89,8 @@ fn dispatch(arguments: &Arguments, interpreter: &mut Interpreter) -> Result<u8> 
                 Ok(findings.iter().map(report).max().unwrap_or(0))
             });
         }
+        (Some(Command::Fmt { paths, check }), ..) => return fmt::run(interpreter, paths, *check),
+        (Some(Command::Lsp { .. }), ..) => return lsp::serve(interpreter),
         (Some(Command::Verify { files, full }), ..) => {
             let mut machine = interpreter.machine();
             return each_file(files, |path| {

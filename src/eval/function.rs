@@ -1,6 +1,7 @@
 //! Functions: their signatures, their code and what they capture.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::compile::{Condition, ListCode};
@@ -14,6 +15,8 @@ use crate::syntax::Span;
 
 pub struct Parameter {
     pub name: Arc<str>,
+    /// Where that name is written.
+    pub place: Span,
     /// The source text of the default.
     pub default: Option<String>,
 }
@@ -127,15 +130,27 @@ impl Signature {
     }
 }
 
+impl Signature {
+    /// Its text, and the bytes of each parameter in that.
+    pub fn with_places(&self) -> (String, Vec<Range<usize>>) {
+        let (mut text, mut places) = (format!("{}(", self.name.as_deref().unwrap_or("f")), Vec::new());
+        for (slot, Parameter { name, default, .. }) in self.parameters.iter().enumerate() {
+            text += if slot == 0 { "" } else { ", " };
+            let start = text.len();
+            match default {
+                Some(default) => text.extend([name, ": ", default]),
+                None if self.rest == Some(slot) && self.name.is_some() => text.extend(["...", name]),
+                None => text.push_str(name),
+            }
+            places.push(start..text.len());
+        }
+        (text + ")", places)
+    }
+}
+
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let describe = |(slot, Parameter { name, default }): (usize, &Parameter)| match default {
-            Some(default) => format!("{name}: {default}"),
-            None if self.rest == Some(slot) && self.name.is_some() => format!("...{name}"),
-            None => name.to_string(),
-        };
-        let parameters: Vec<_> = self.parameters.iter().enumerate().map(describe).collect();
-        write!(f, "{}({})", self.name.as_deref().unwrap_or("f"), parameters.join(", "))
+        f.write_str(&self.with_places().0)
     }
 }
 

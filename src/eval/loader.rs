@@ -9,7 +9,7 @@ use super::compile::compile_top_level;
 use super::module::{Module, Step};
 use super::native::Natives;
 use super::profile::Profile;
-use super::resolve::{Diagnostics, resolve};
+use super::resolve::{Diagnostics, Links, resolve};
 use super::scope::Scope;
 use super::{Error, Result};
 use crate::budget::deeper;
@@ -31,7 +31,7 @@ pub struct Loader {
     /// The shipped names, which every file starts with.
     pub prelude: Arc<Scope>,
     search_path: Vec<PathBuf>,
-    pub sources: Option<Box<dyn Sources>>,
+    pub sources: Option<Arc<dyn Sources>>,
     /// If present, the code that is compiled says where its time goes.
     pub profile: Option<Arc<Profile>>,
     /// Those of the code that was compiled, until they are shown.
@@ -90,26 +90,48 @@ impl Loader {
     /// All the errors and warnings that can be found in a source without running it, in the order of their lines.
     /// A statement has at most one syntax error, and a library that cannot be loaded counts as one error.
     pub fn review(&mut self, source: Arc<Source>, scope: Scope) -> Vec<Error> {
+        self.diagnose(&source, scope, None).in_order(&source)
+    }
+
+    /// The same, and what each name stands for. With a cursor, also the names that are in scope there.
+    pub fn link(&mut self, source: Arc<Source>, scope: Scope, cursor: Option<usize>) -> (Vec<Error>, Links) {
+        let mut diagnostics = self.diagnose(&source, scope, Some(Links::with_cursor(cursor)));
+        let mut links = diagnostics.links.take().unwrap_or_default();
+        links.is_partial = diagnostics.is_partial;
+        (diagnostics.in_order(&source), links)
+    }
+
+    fn diagnose(&mut self, source: &Arc<Source>, scope: Scope, links: Option<Links>) -> Diagnostics {
         // Libraries may have changed, and those that are in use must keep their values.
         let (in_use, warnings) = (std::mem::take(&mut self.loaded), self.warnings.len());
-        let mut diagnostics = Diagnostics::of_a_review();
-        if let Err(error) = Error::catching(|| deeper(|| self.resolve_all(&source, scope, &mut diagnostics))) {
+        let mut diagnostics = Diagnostics::of_a_review(links);
+        if let Err(error) = Error::catching(|| deeper(|| self.resolve_all(source, scope, &mut diagnostics))) {
+            diagnostics.is_partial = true;
             diagnostics.report(error);
         }
         self.loaded = in_use;
         self.warnings.truncate(warnings);
-        diagnostics.in_order(&source)
+        diagnostics
     }
 
     fn resolve_all(&mut self, source: &Arc<Source>, mut scope: Scope, diagnostics: &mut Diagnostics) -> Result<()> {
         let Recovered { statements, errors, lost_names, has_lost_import } = parse_all(source);
+        diagnostics.is_partial = !errors.is_empty();
         diagnostics.errors.extend(errors.into_iter().map(|error| Box::new(error).into()));
         diagnostics.excuse(lost_names, has_lost_import);
         self.each_statement(source, statements, |loader, statement| {
+            diagnostics.offer_scope(&scope, statement.span().bytes.end);
             let resolved = resolve(&statement, &scope, loader, diagnostics);
             scope.define(&resolved.defines);
             Ok(())
-        })
+        })?;
+        diagnostics.offer_scope(&scope, usize::MAX);
+        Ok(())
+    }
+
+    /// Whether a function of this name is written in Rust.
+    pub fn is_builtin(&self, name: &str) -> bool {
+        self.natives.has(name)
     }
 
     /// Visits the statements of a source. Meanwhile it counts as loading, so that an import cycle shows.

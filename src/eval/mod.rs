@@ -29,10 +29,11 @@ pub mod scope;
 pub use crate::model::big::MAX_BITS;
 pub use diagnostic::{Diagnostic, Place};
 pub use error::{Error, ErrorKind, Result, nearest};
-pub use function::Function;
+pub use function::{Function, Signature};
 pub use function_key::FunctionKey;
 pub use iterate::Flow;
 pub use machine::{Host, Machine};
+pub use resolve::{Links, Meaning, Sort};
 
 /// How deeply calls may nest.
 pub const MAX_CALL_DEPTH: usize = 250_000;

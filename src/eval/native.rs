@@ -92,6 +92,10 @@ impl Natives {
         self.0.insert(name, Box::new(binder));
     }
 
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
     /// The body for a declaration, if a Rust function has its name and arity.
     pub(super) fn bind(&self, signature: &Arc<Signature>) -> Option<Node> {
         self.0.get(signature.name.as_deref()?)?(signature.clone())

@@ -86,7 +86,7 @@ impl Global {
     }
 
     /// Its signature, if it is known by now to be a function.
-    pub(super) fn signature(&self) -> Option<&Arc<Signature>> {
+    pub fn signature(&self) -> Option<&Arc<Signature>> {
         match self.value.get() {
             Some(value) => value.downcast::<Closure>().map(Closure::signature),
             None => self.signature.as_ref(),

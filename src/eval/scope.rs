@@ -19,8 +19,8 @@ pub enum Binding {
         /// Present if a `use` brought it here.
         import: Option<Arc<Imported>>,
     },
-    /// From `use ... as name`.
-    Library(Arc<Module>),
+    /// From `use ... as name`, with the place of that name.
+    Library(Arc<Module>, Span),
     /// A name of the library with this file name that is private, or that its `use` did not take. It is kept to
     /// explain why it cannot be used.
     Private(String),
@@ -29,7 +29,15 @@ pub enum Binding {
 pub struct Imported {
     /// The name in the definition of an earlier import, which this one hides.
     pub hides: Option<Span>,
+    /// The name after `as`, where it is called otherwise than in its definition.
+    pub alias: Option<Span>,
     pub has_warned: AtomicBool,
+}
+
+impl Imported {
+    pub(super) fn new(hides: Option<Span>, alias: Option<Span>) -> Arc<Self> {
+        Arc::new(Self { hides, alias, has_warned: false.into() })
+    }
 }
 
 impl Binding {

@@ -1,10 +1,10 @@
 //! Completing names, fields and argument names. Nothing is run to find them.
 
 use super::Interpreter;
+use crate::eval::ops;
 use crate::eval::scope::{Binding, Scope};
-use crate::eval::{Function, ops};
 use crate::model::Player;
-use crate::syntax::scan::{self, KEYWORDS, Kind, is_word_character};
+use crate::syntax::scan::{self, KEYWORDS, Kind, Token, is_word_character};
 
 /// The fields offered after an expression whose value is not known.
 const COMMON_FIELDS: [&str; 21] = [
@@ -60,7 +60,7 @@ impl Interpreter {
 }
 
 /// Where the word that ends `text` starts, and what it could be.
-fn candidates(scope: &Scope, text: &str) -> (usize, Vec<String>) {
+pub(super) fn candidates(scope: &Scope, text: &str) -> (usize, Vec<String>) {
     let before = text.trim_end_matches(is_word_character);
     let word = &text[before.len()..];
     let owned = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>();
@@ -82,7 +82,7 @@ fn candidates(scope: &Scope, text: &str) -> (usize, Vec<String>) {
 }
 
 /// The binding that the dotted path at the end of `text` starts with, and the rest of the path.
-fn path_at_end<'a>(scope: &'a Scope, text: &'a str) -> Option<(&'a Binding, Vec<&'a str>)> {
+fn path_at_end<'a, 't>(scope: &'a Scope, text: &'t str) -> Option<(&'a Binding, Vec<&'t str>)> {
     let path = &text[text.trim_end_matches(|c| is_word_character(c) || c == '.').len()..];
     let mut names = path.rsplit("..").next()?.split('.');
     Some((scope.get(names.next()?)?, names.collect()))
@@ -90,7 +90,7 @@ fn path_at_end<'a>(scope: &'a Scope, text: &'a str) -> Option<(&'a Binding, Vec<
 
 fn fields(scope: &Scope, owner: &str) -> Option<Vec<String>> {
     match path_at_end(scope, owner)? {
-        (Binding::Library(module), path) if path.is_empty() => {
+        (Binding::Library(module, _), path) if path.is_empty() => {
             Some(module.definitions().map(|(name, _)| name.to_string()).filter(|name| !name.starts_with('_')).collect())
         }
         (binding, path) => {
@@ -105,14 +105,30 @@ fn argument_names(scope: &Scope, before: &str) -> Option<Vec<String>> {
     let tokens = scan::tokens(before);
     let open = &tokens[*scan::unclosed(&tokens).last()?];
     before.trim_end_matches([' ', '\t']).ends_with(['(', ',', '{', '\n']).then_some(())?;
-    let mut callee = before[..open.bytes.start].trim_end();
-    if open.kind == Kind::Open('}') {
-        callee = callee.lines().next_back()?.split_whitespace().next()?;
+    let signature = binding_at_end(scope, callee_before(before, open)?)?.cell()?.signature()?;
+    Some(signature.parameters.iter().map(|parameter| format!("{}: ", parameter.name)).collect())
+}
+
+/// What the name at the end of `text` is, which may be a member of a library.
+pub(super) fn binding_at_end<'a>(scope: &'a Scope, text: &str) -> Option<&'a Binding> {
+    let (mut binding, path) = path_at_end(scope, text)?;
+    for name in path {
+        let Binding::Library(module, _) = binding else { return None };
+        binding = module.scope.get(name)?;
     }
-    let binding = match path_at_end(scope, callee)? {
-        (Binding::Library(module), path) => module.scope.get(path.first()?)?,
-        (binding, _) => binding,
-    };
-    let function = Function::of(binding.value()?)?;
-    Some(function.signature().parameters.iter().map(|parameter| format!("{}: ", parameter.name)).collect())
+    Some(binding)
+}
+
+/// The text that ends with the function to which a bracket belongs. A declaration's is the first word of its line.
+pub(super) fn callee_before<'a>(text: &'a str, open: &Token) -> Option<&'a str> {
+    let before = text[..open.bytes.start].trim_end();
+    match open.kind {
+        Kind::Open(')') => Some(before),
+        Kind::Open('}') => {
+            let mut words = before.lines().next_back()?.split_whitespace();
+            let (kind, name) = (words.next()?, words.next()?);
+            name.starts_with(is_word_character).then_some(kind)
+        }
+        _ => None,
+    }
 }

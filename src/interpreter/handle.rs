@@ -103,7 +103,8 @@ impl Handle {
             Value::Set(_) | Value::Chessboard(_) | Value::Mask(_) => Contents::Set(members()),
             Value::MultisetRow(_) => Self(self.0.written_out().into_owned()).contents(),
             Value::Multiset(entries) => {
-                let entry = |[member, copies]: &[Value; 2]| (Self(member.clone()), copies.to_bigint().unwrap_or_default());
+                let entry =
+                    |[member, copies]: &[Value; 2]| (Self(member.clone()), copies.to_bigint().unwrap_or_default());
                 Contents::Multiset(entries.entries().iter().map(entry).collect())
             }
             Value::Map(entries) => {

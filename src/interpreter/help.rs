@@ -16,7 +16,7 @@ impl Interpreter {
     /// Nothing fits.
     pub fn help(&self, topic: &str) -> Result<String> {
         match self.look_up(topic) {
-            Some((_, Binding::Library(module))) => Ok(reference::markdown(module)),
+            Some((_, Binding::Library(module, _))) => Ok(reference::markdown(module)),
             Some((name, binding @ Binding::Value { .. })) => Ok(description(name, binding)),
             Some((_, Binding::Private(_))) | None => syntax(topic).map_or_else(|| self.mentions(topic), Ok),
         }
@@ -30,7 +30,7 @@ impl Interpreter {
 
     pub(super) fn look_up<'a>(&self, topic: &'a str) -> Option<(&'a str, &Binding)> {
         if let Some((library, name)) = topic.split_once('.')
-            && let Some(Binding::Library(module)) = self.scope.get(library)
+            && let Some(Binding::Library(module, _)) = self.scope.get(library)
         {
             return Some((name, module.scope.get(name)?));
         }
@@ -67,7 +67,7 @@ fn syntax(topic: &str) -> Option<String> {
 fn summary(binding: &Binding) -> String {
     let value = binding.value().map_or(String::new(), |value| value.shortened(60).replace('\n', " "));
     match binding {
-        Binding::Library(module) => format!("the library {}", module.source.name),
+        Binding::Library(module, _) => format!("the library {}", module.source.name),
         Binding::Value { doc, import: Some(_), .. } => format!("{value}, from {}", doc.0.source.name),
         Binding::Value { .. } | Binding::Private(_) => value,
     }

@@ -1,5 +1,6 @@
 //! The one interpreter under every front end.
 
+mod analysis;
 mod complete;
 mod context;
 mod entry;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use analysis::{Analysis, Heading, Mention, OpenCall, Suggestion, Symbol, SymbolKind};
 pub use complete::Completion;
 pub use entry::{entries_in, is_unfinished};
 pub use handle::{Contents, Handle};
@@ -112,7 +114,7 @@ impl Interpreter {
 
     /// Looks in `sources` before it reads a script or a library from a file.
     pub fn read_from(&mut self, sources: impl Sources + 'static) {
-        self.loader.sources = Some(Box::new(sources));
+        self.loader.sources = Some(Arc::new(sources));
     }
 
     /// Sends a line of the front end's own to the output, with nothing in it that a terminal would obey.

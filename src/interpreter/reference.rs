@@ -80,12 +80,16 @@ pub fn markdown(module: &Module) -> String {
             let _ = write!(text, "\n{}\n", closed(&entry.prose));
         }
         if !entry.examples.is_empty() {
-            let transcript = entry.transcript();
-            let fence = "`".repeat(longest_run(&transcript).max(2) + 1);
-            let _ = write!(text, "\n{fence}\n{transcript}{fence}\n");
+            let _ = write!(text, "\n{}\n", fenced("", &entry.transcript()));
         }
     }
     text
+}
+
+/// Code as a block of Markdown, whatever backticks it holds. No code gives no block.
+pub fn fenced(language: &str, code: &str) -> String {
+    let fence = "`".repeat(longest_run(code).max(2) + 1);
+    if code.is_empty() { String::new() } else { format!("{fence}{language}\n{}\n{fence}", code.trim_end_matches('\n')) }
 }
 
 /// The most backticks in a row.

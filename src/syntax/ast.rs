@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::{Doc, Span};
 use crate::model::{Player, Value};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Name {
     pub text: Arc<str>,
     pub span: Span,
 }
 
+#[derive(Debug)]
 pub enum Pattern {
     /// `_` binds nothing.
     Name(Name),
@@ -22,6 +23,7 @@ pub enum Pattern {
 }
 
 /// A pattern in round or square brackets.
+#[derive(Debug)]
 pub struct Sequence {
     pub is_list: bool,
     pub parts: Vec<Pattern>,
@@ -30,6 +32,7 @@ pub struct Sequence {
     pub span: Span,
 }
 
+#[derive(Debug)]
 pub enum Statement {
     Let {
         pattern: Pattern,
@@ -57,6 +60,7 @@ pub enum Statement {
     Expr(Expr),
 }
 
+#[derive(Debug)]
 pub struct Import {
     /// A path, or names with dots between them.
     pub library: Name,
@@ -68,6 +72,7 @@ pub struct Import {
 }
 
 /// What a `use` takes from its library.
+#[derive(Debug)]
 pub enum Taken {
     Everything,
     /// The library itself, under this name.
@@ -75,12 +80,14 @@ pub enum Taken {
     Only(Vec<Selected>),
 }
 
+#[derive(Debug)]
 pub struct Selected {
     pub name: Name,
     /// What it is called here: the same, unless `as` follows it.
     pub alias: Name,
 }
 
+#[derive(Debug)]
 pub struct Function {
     pub name: Name,
     pub parameters: Vec<Parameter>,
@@ -90,6 +97,7 @@ pub struct Function {
     pub doc: Doc,
 }
 
+#[derive(Debug)]
 pub struct Parameter {
     pub name: Name,
     pub default: Option<Expr>,
@@ -97,6 +105,7 @@ pub struct Parameter {
     pub is_rest: bool,
 }
 
+#[derive(Debug)]
 pub enum Clause {
     For(Pattern, Expr),
     If(Expr),
@@ -104,11 +113,13 @@ pub enum Clause {
     Let(Pattern, Expr),
 }
 
+#[derive(Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
+#[derive(Debug)]
 pub enum ExprKind {
     Literal(Value),
     /// A string with expressions in it.
@@ -144,7 +155,7 @@ pub enum ExprKind {
 }
 
 /// Round brackets make a tuple or a record, and braces a set or a map. The pieces say which.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Enclosure {
     Round,
     Square,
@@ -153,12 +164,13 @@ pub enum Enclosure {
 }
 
 /// `...value`, or a literal of the items that stand between two of those.
+#[derive(Debug)]
 pub struct Piece {
     pub value: Expr,
     pub is_spread: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
     /// `xs[i..]`
     From,
@@ -168,18 +180,20 @@ pub enum Bound {
     Until,
 }
 
+#[derive(Debug)]
 pub struct Match {
     pub subject: Expr,
     pub arms: Vec<Arm>,
 }
 
+#[derive(Debug)]
 pub struct Arm {
     pub pattern: Pattern,
     pub guard: Option<Expr>,
     pub body: Expr,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bracket {
     List,
     Set,
@@ -190,17 +204,19 @@ pub enum Bracket {
 }
 
 /// A member, with its weight in a multiset or its value in a map.
+#[derive(Debug)]
 pub struct Item {
     pub head: Expr,
     pub tail: Option<Expr>,
 }
 
+#[derive(Debug)]
 pub struct Argument {
     pub name: Option<Name>,
     pub value: Expr,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,
     Subtract,
@@ -222,7 +238,7 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Equal,
     NotEqual,

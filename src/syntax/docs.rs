@@ -3,7 +3,7 @@
 use super::Span;
 
 /// The place of a definition, from which its comment is read when someone asks.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Doc(pub Span);
 
 /// A line `>>> code`, with any `... code` lines after it, and the output that it should give.
@@ -28,14 +28,14 @@ impl Doc {
     /// The prose, and the examples. An example's output ends at an empty line.
     pub fn read(&self) -> (String, Vec<Example>) {
         let lines = self.lines();
-        let first_line = self.0.line() - lines.len();
+        let height = lines.len();
         let (mut prose, mut examples, mut in_example) = (Vec::new(), Vec::<Example>::new(), false);
         for (offset, line) in lines.into_iter().enumerate() {
             if let Some(code) = line.strip_prefix(">>>") {
                 examples.push(Example {
                     code: code.trim().to_owned(),
                     output: String::new(),
-                    line: first_line + offset,
+                    line: self.0.line() - height + offset,
                 });
                 in_example = true;
             } else if in_example

@@ -7,7 +7,7 @@ use super::habits::NO_NEGATIVE_INDEX;
 use super::{Builder, MAX_DEPTH, Pair, Parsed, Rule, SyntaxError, next, parts};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+pub(super) enum Level {
     Loosest,
     Or,
     And,
@@ -154,39 +154,48 @@ impl Builder<'_> {
     }
 
     fn infix(&self, pair: &Pair<'_>) -> Parsed<(Level, Infix)> {
-        let compare = |comparison| (Level::Compare, Infix::Compare(comparison));
-        let habit = |form: &str| {
-            SyntaxError::new(&self.span(pair), format!("`{}` is not an operator", pair.as_str())).habit(form)
-        };
-        Ok(match pair.as_str() {
-            "or" => (Level::Or, Infix::Or),
-            "and" => (Level::And, Infix::And),
-            "==" => compare(Comparison::Equal),
-            "!=" | "≠" => compare(Comparison::NotEqual),
-            "<" => compare(Comparison::Less),
-            "<=" | "≤" => compare(Comparison::AtMost),
-            ">" => compare(Comparison::Greater),
-            ">=" | "≥" => compare(Comparison::AtLeast),
-            "in" | "∈" => compare(Comparison::In),
-            "|>" => (Level::Pipe, Infix::Pipe),
-            ".." => (Level::Range, Infix::Binary(Operator::Through)),
-            "..<" => (Level::Range, Infix::Binary(Operator::Until)),
-            "|" | "∪" => (Level::Union, Infix::Binary(Operator::Union)),
-            "&" | "∩" => (Level::Intersect, Infix::Binary(Operator::Intersect)),
-            "+" => (Level::Sum, Infix::Binary(Operator::Add)),
-            "-" | "−" => (Level::Sum, Infix::Binary(Operator::Subtract)),
-            "++" => (Level::Sum, Infix::Binary(Operator::Join)),
-            "*" | "×" | "·" | "⋅" => (Level::Product, Infix::Binary(Operator::Multiply)),
-            "/" => (Level::Product, Infix::Binary(Operator::Divide)),
-            "//" => (Level::Product, Infix::Binary(Operator::FloorDivide)),
-            "%" => (Level::Product, Infix::Binary(Operator::Remainder)),
-            "^" => (Level::Power, Infix::Binary(Operator::Power)),
-            "**" => return Err(habit("a power is written with `^`")),
-            "&&" => return Err(habit("write `and`")),
-            "||" => return Err(habit("write `or`")),
-            _ => compare(Comparison::NotIn),
-        })
+        let habit =
+            |form| SyntaxError::new(&self.span(pair), format!("`{}` is not an operator", pair.as_str())).habit(form);
+        infix_of(pair.as_str()).map_err(habit)
     }
+}
+
+/// How tightly an operator binds.
+pub(super) fn level_of(sign: &str) -> Level {
+    infix_of(sign).map_or(Level::Loosest, |(level, _)| level)
+}
+
+/// For the sign of another language, the error says what to write.
+fn infix_of(sign: &str) -> Result<(Level, Infix), &'static str> {
+    let compare = |comparison| (Level::Compare, Infix::Compare(comparison));
+    Ok(match sign {
+        "or" => (Level::Or, Infix::Or),
+        "and" => (Level::And, Infix::And),
+        "==" => compare(Comparison::Equal),
+        "!=" | "≠" => compare(Comparison::NotEqual),
+        "<" => compare(Comparison::Less),
+        "<=" | "≤" => compare(Comparison::AtMost),
+        ">" => compare(Comparison::Greater),
+        ">=" | "≥" => compare(Comparison::AtLeast),
+        "in" | "∈" => compare(Comparison::In),
+        "|>" => (Level::Pipe, Infix::Pipe),
+        ".." => (Level::Range, Infix::Binary(Operator::Through)),
+        "..<" => (Level::Range, Infix::Binary(Operator::Until)),
+        "|" | "∪" => (Level::Union, Infix::Binary(Operator::Union)),
+        "&" | "∩" => (Level::Intersect, Infix::Binary(Operator::Intersect)),
+        "+" => (Level::Sum, Infix::Binary(Operator::Add)),
+        "-" | "−" => (Level::Sum, Infix::Binary(Operator::Subtract)),
+        "++" => (Level::Sum, Infix::Binary(Operator::Join)),
+        "*" | "×" | "·" | "⋅" => (Level::Product, Infix::Binary(Operator::Multiply)),
+        "/" => (Level::Product, Infix::Binary(Operator::Divide)),
+        "//" => (Level::Product, Infix::Binary(Operator::FloorDivide)),
+        "%" => (Level::Product, Infix::Binary(Operator::Remainder)),
+        "^" => (Level::Power, Infix::Binary(Operator::Power)),
+        "**" => return Err("a power is written with `^`"),
+        "&&" => return Err("write `and`"),
+        "||" => return Err("write `or`"),
+        _ => compare(Comparison::NotIn),
+    })
 }
 
 fn combine(infix: Infix, left: Expr, right: Expr) -> Parsed<ExprKind> {

@@ -5,12 +5,14 @@ mod brackets;
 mod docs;
 mod errors;
 mod expression;
+pub mod format;
 pub mod habits;
 mod import;
 mod line;
 mod nesting;
 mod pattern;
 mod recovery;
+mod repair;
 mod rewrite;
 pub mod scan;
 mod source;
@@ -25,6 +27,7 @@ use pest::Parser as _;
 pub use docs::{Doc, Example};
 pub use errors::SyntaxError;
 pub use recovery::{Recovered, parse_all};
+pub use repair::repaired;
 pub use source::{Source, Span};
 
 use grammar::{Grammar, Rule};
@@ -54,6 +57,8 @@ struct Builder<'a> {
     depth: usize,
     /// Whether the statements being built are the body of a `for`.
     is_in_loop: bool,
+    /// Whether a function with this name may lack a body.
+    is_builtin: &'a dyn Fn(&str) -> bool,
 }
 
 impl Builder<'_> {
@@ -98,12 +103,21 @@ pub fn parse(source: &Arc<Source>) -> Parsed<Vec<ast::Statement>> {
 }
 
 fn parse_part(part: &Span) -> Parsed<Vec<ast::Statement>> {
+    with_pairs(part, &|_| part.source.is_shipped, |mut builder, program| builder.statements(program))
+}
+
+/// Parses a text, and hands over its pairs on a stack that is deep enough for them.
+fn with_pairs<T>(
+    part: &Span,
+    is_builtin: &dyn Fn(&str) -> bool,
+    work: impl FnOnce(Builder<'_>, Pair<'_>) -> Parsed<T>,
+) -> Parsed<T> {
     let Span { source, bytes: Range { start, end } } = part;
     nesting::check(part)?;
     // Each character can open a level, but the shipped library is known to be shallow.
     let levels = if source.is_shipped { 0 } else { (end - start).min(MAX_DEPTH) };
     crate::budget::on_large_stack((2 << 20) + levels * STACK_PER_LEVEL, || {
         let mut pairs = Grammar::parse(Rule::program, part.text()).map_err(|error| errors::explain(part, &error))?;
-        Builder { source, offset: *start, depth: 0, is_in_loop: false }.statements(next(&mut pairs))
+        work(Builder { source, offset: *start, depth: 0, is_in_loop: false, is_builtin }, next(&mut pairs))
     })
 }

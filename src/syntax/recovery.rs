@@ -66,7 +66,7 @@ impl Recovered {
 
 /// The text in pieces, each of which ends where a top-level statement does. Where brackets do not match, a line
 /// that is not indented is taken to start a statement.
-fn top_level_parts(source: &Arc<Source>) -> Vec<Span> {
+pub(super) fn top_level_parts(source: &Arc<Source>) -> Vec<Span> {
     let tokens = scan::code_in(&Span::new(source, 0..source.text.len()));
     let mut never_closed = scan::unclosed(&tokens).into_iter().peekable();
     let (mut starts, mut depth, mut previous) = (vec![0], 0_usize, None);

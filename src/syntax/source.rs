@@ -1,11 +1,11 @@
 //! Source files, and places in them.
 
+use std::fmt;
 use std::mem::take;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Debug)]
 pub struct Source {
     /// What messages call it.
     pub name: String,
@@ -26,10 +26,16 @@ impl Source {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Span {
     pub source: Arc<Source>,
     pub bytes: Range<usize>,
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "@{}:{:?}@", self.source.name, self.bytes)
+    }
 }
 
 impl Span {

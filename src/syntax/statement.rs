@@ -32,7 +32,7 @@ impl Builder<'_> {
                 let name = self.name(&if memo { next(&mut inner) } else { first });
                 let parameters = self.parameters(next(&mut inner))?;
                 let body = inner.next().map(|body| self.expr(body)).transpose()?;
-                if body.is_none() && !self.source.is_shipped {
+                if body.is_none() && !(self.is_builtin)(&name.text) {
                     let mut error = SyntaxError::new(&span, format!("`{}` has no body", name.text));
                     error = error
                         .hint(format!("write `fn {}(...) = value`, or open a block with `{{` on this line", name.text));

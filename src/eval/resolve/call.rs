@@ -10,6 +10,7 @@ use crate::syntax::ast::{Argument, Bracket, Expr, ExprKind, Name, Statement};
 impl Resolver<'_> {
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: &Span) {
         self.expr(callee);
+        self.link_arguments(callee, arguments);
         if let [Argument { name: None, value }] = arguments
             && let ExprKind::Comprehension(Bracket::Lazy, item, clauses) = &value.kind
             && let Some(consumer) =

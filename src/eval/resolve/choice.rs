@@ -1,6 +1,6 @@
 //! The scopes of a `match`, and the slots that its arms look at.
 
-use super::{Layout, Place, Resolver};
+use super::{Layout, Place, Resolver, Sort};
 use crate::syntax::Span;
 use crate::syntax::ast::{Arm, Expr, ExprKind, Match, Name, Pattern};
 
@@ -55,6 +55,7 @@ impl Resolver<'_> {
         self.scoped(|resolver| {
             for (slot, pattern) in layout.tests_of(&arm.pattern) {
                 if let Pattern::Name(name) = pattern {
+                    resolver.link_definition(name, || Sort::Value(None));
                     resolver.frames.alias(name, slot);
                     aliases.push(name);
                 } else {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
+use super::Links;
 use crate::eval::{Error, ErrorKind};
 use crate::syntax::{Source, Span};
 
@@ -19,13 +20,17 @@ pub struct Diagnostics {
     pub(super) is_review: bool,
     /// Whether a `use` of all names has failed, so that any missing name may be one of its.
     pub(super) has_failed_import: bool,
+    /// Whether any `use` has failed, or a statement does not parse.
+    pub is_partial: bool,
+    /// What each name stands for, if someone wants to know.
+    pub links: Option<Links>,
     /// The names whose definitions do not parse.
     lost_names: HashSet<Arc<str>>,
 }
 
 impl Diagnostics {
-    pub fn of_a_review() -> Self {
-        Self { is_review: true, ..Self::default() }
+    pub fn of_a_review(links: Option<Links>) -> Self {
+        Self { is_review: true, links, ..Self::default() }
     }
 
     pub fn report(&mut self, error: Error) {

@@ -23,7 +23,10 @@ impl Resolver<'_> {
             }
             ExprKind::If(condition, yes, no) => self.exprs([&**condition, yes, no]),
             ExprKind::Text(items) | ExprKind::Tuple(items) => self.exprs(items),
-            ExprKind::Record(fields) => self.exprs(fields.iter().map(|(_, value)| value)),
+            ExprKind::Record(fields) => {
+                self.link_fields(fields);
+                self.exprs(fields.iter().map(|(_, value)| value));
+            }
             ExprKind::Compare(first, links) => {
                 self.expr(first);
                 self.exprs(links.iter().map(|(_, next)| next));
@@ -36,6 +39,7 @@ impl Resolver<'_> {
             ExprKind::Spliced(_, pieces) => self.exprs(pieces.iter().map(|piece| &piece.value)),
             ExprKind::SplicedCall(callee, pieces) => {
                 self.expr(callee);
+                self.link_spread(callee);
                 self.exprs(pieces.iter().map(|piece| &piece.value));
             }
             ExprKind::Match(choice) => self.choice(choice, span),

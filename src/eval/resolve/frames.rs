@@ -101,11 +101,12 @@ impl Frames {
         self.current.find(name, &mut self.enclosing)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    /// All that are in scope. Of two with one name, the later hides the earlier.
+    pub fn definitions(&self) -> impl Iterator<Item = &Name> {
         let frames = self.enclosing.iter().chain([&self.current]);
         frames.flat_map(|frame| {
             let variables = frame.by_name.values().flatten().map(|variable| &variable.definition);
-            variables.chain(&frame.adjacent).map(|name| &*name.text)
+            frame.adjacent.iter().chain(variables)
         })
     }
 }

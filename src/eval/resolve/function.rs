@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Resolver;
 use super::resolution::Body;
+use super::{Resolver, Sort};
 use crate::eval::Error;
 use crate::eval::function::{Parameter, Signature};
 use crate::syntax::Span;
@@ -29,7 +29,12 @@ impl Resolver<'_> {
     pub(super) fn group(&mut self, functions: &[Function]) {
         // A function may call those after it.
         for function in functions {
-            self.resolution.signatures.insert(&function.name.span, signature(function));
+            let signature = signature(function);
+            self.link_definition(&function.name, || Sort::Function(function.doc.clone(), signature.clone()));
+            for parameter in &function.parameters {
+                self.link_definition(&parameter.name, || Sort::Parameter(signature.clone()));
+            }
+            self.resolution.signatures.insert(&function.name.span, signature);
         }
         let names = functions.iter().map(|function| function.name.clone()).collect();
         self.capturing(&functions[0].name.span, names, |resolver| {
@@ -70,7 +75,13 @@ impl Resolver<'_> {
         if patterns.len() > u64::BITS as usize {
             self.diagnostics.report(Error::new("a function has at most 64 parameters").at(&body.span));
         }
-        self.resolution.signatures.insert(span, lambda_signature(patterns));
+        let signature = lambda_signature(patterns);
+        for pattern in patterns {
+            if let Pattern::Name(name) = pattern {
+                self.link_definition(name, || Sort::Parameter(signature.clone()));
+            }
+        }
+        self.resolution.signatures.insert(span, signature);
         self.capturing(span, Vec::new(), |resolver| {
             resolver.body(span, |resolver| {
                 resolver.lambda_parameters(patterns);
@@ -95,6 +106,7 @@ impl Resolver<'_> {
 fn signature(function: &Function) -> Arc<Signature> {
     let parameter = |parameter: &ast::Parameter| Parameter {
         name: parameter.name.text.clone(),
+        place: parameter.name.span.clone(),
         default: parameter.default.as_ref().map(|default| default.span.text().to_owned()),
     };
     Arc::new(Signature {
@@ -105,7 +117,11 @@ fn signature(function: &Function) -> Arc<Signature> {
 }
 
 fn lambda_signature(patterns: &[Pattern]) -> Arc<Signature> {
-    let parameter = |pattern: &Pattern| Parameter { name: pattern.span().text().into(), default: None };
+    let parameter = |pattern: &Pattern| Parameter {
+        name: pattern.span().text().into(),
+        place: pattern.span().clone(),
+        default: None,
+    };
     let rest = matches!(patterns, [only] if only.is_open_tuple()).then_some(0);
     Arc::new(Signature { name: None, parameters: patterns.iter().map(parameter).collect(), rest })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Resolver;
+use super::{Meaning, Resolver};
 use crate::eval::loader::canonical;
 use crate::eval::module::Module;
 use crate::eval::origin::{Cell, Global, Origin};
@@ -15,7 +15,10 @@ use crate::syntax::{Doc, Span};
 impl Resolver<'_> {
     pub(super) fn import(&mut self, import: &Import) {
         match self.loader.import(&import.library, import.is_path) {
-            Ok(module) => self.resolution.libraries.insert(&import.library.span, module),
+            Ok(module) => {
+                self.link(&import.library.span, |_| Some(Meaning::of_library(&module)));
+                self.resolution.libraries.insert(&import.library.span, module);
+            }
             Err(error) => self.failed_import(error, import),
         }
     }
@@ -23,6 +26,7 @@ impl Resolver<'_> {
     /// Reports a `use`, and keeps the names that it would have given from being reported too.
     pub(super) fn failed_import(&mut self, error: Error, import: &Import) {
         self.diagnostics.report(error.at(&import.library.span));
+        self.diagnostics.is_partial = true;
         self.diagnostics.has_failed_import |= matches!(import.taken, Taken::Everything);
         written_names(import).into_iter().for_each(|name| self.declare(name));
     }
@@ -37,21 +41,43 @@ impl Resolver<'_> {
         };
         let exports = library.exports();
         let definitions = match &import.taken {
-            Taken::Alias(alias) => vec![(alias.text.clone(), Binding::Library(library))],
+            Taken::Alias(alias) => {
+                let binding = Binding::Library(library, alias.span.clone());
+                self.link(&alias.span, |_| Meaning::of(&binding));
+                vec![(alias.text.clone(), binding)]
+            }
             Taken::Everything => exports,
             Taken::Only(selection) => {
                 let withheld = |(name, _): &Definition| (name.clone(), Binding::Private(library.source.name.clone()));
                 let is_selected = |name: &str| selection.iter().any(|selected| &*selected.name.text == name);
                 let mut definitions: Vec<_> =
                     exports.iter().filter(|(name, _)| !is_selected(name)).map(withheld).collect();
-                for Selected { name, alias } in selection {
-                    let found = self.export(&library, &exports, name);
+                for selected @ Selected { name, alias } in selection {
+                    let found = self.export(&library, &exports, name).map(|binding| self.selected(binding, selected));
                     definitions.push(found.map_or_else(|| stand_in(alias), |binding| (alias.text.clone(), binding)));
                 }
                 definitions
             }
         };
         definitions.into_iter().map(|definition| self.marked_as_imported(definition)).collect()
+    }
+
+    /// A binding under the name that `as` gives it, if there is one.
+    fn selected(&mut self, binding: Binding, Selected { name, alias }: &Selected) -> Binding {
+        self.link(&name.span, |_| Meaning::of(&binding));
+        if alias.span.bytes == name.span.bytes {
+            return binding;
+        }
+        let renamed = match binding {
+            Binding::Value { cell, doc, import } => {
+                let hides = import.and_then(|import| import.hides.clone());
+                Binding::Value { cell, doc, import: Some(Imported::new(hides, Some(alias.span.clone()))) }
+            }
+            Binding::Library(library, _) => Binding::Library(library, alias.span.clone()),
+            private @ Binding::Private(_) => private,
+        };
+        self.link(&alias.span, |_| Meaning::of(&renamed));
+        renamed
     }
 
     /// What a library offers under a name. If nothing, that is reported.
@@ -81,8 +107,9 @@ impl Resolver<'_> {
             }
             _ => None,
         };
+        let alias = import.as_ref().and_then(|import| import.alias.clone());
         let hides = hidden_here.or_else(|| import?.hides.clone());
-        (name, Binding::Value { cell, doc, import: Some(Arc::new(Imported { hides, has_warned: false.into() })) })
+        (name, Binding::Value { cell, doc, import: Some(Imported::new(hides, alias)) })
     }
 
     pub(super) fn warn_of_a_rival(&mut self, cell: &Cell, import: &Imported, name: &Span) {

@@ -11,6 +11,7 @@ mod expression;
 mod frames;
 mod function;
 mod import;
+mod links;
 mod names;
 mod reach;
 mod resolution;
@@ -20,6 +21,7 @@ mod tests;
 mod unused;
 
 pub(super) use diagnostics::Diagnostics;
+pub use links::{Links, Meaning, Sort};
 pub(super) use resolution::{Consumer, KnownCall, Layout, Place, Reference, Resolution, ResolvedStatement, Variable};
 
 use super::loader::Loader;
@@ -60,5 +62,6 @@ pub(super) fn resolve(
     resolver.warn_of_unused_names();
     let origin = Origin::mentioning(statement.extent(), &resolver.globals);
     let defines = resolver.definitions(statement, &origin);
+    resolver.link_top_level(statement, &defines);
     ResolvedStatement { origin, defines, slots: resolver.frames.slots(), resolution: resolver.resolution }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Reference, Resolver};
+use super::{Meaning, Reference, Resolver, Sort};
 use crate::eval::Error;
 use crate::eval::module::Module;
 use crate::eval::origin::Cell;
@@ -13,6 +13,7 @@ use crate::syntax::ast::{Expr, ExprKind, Name, Pattern};
 
 impl Resolver<'_> {
     pub(super) fn declare(&mut self, name: &Name) {
+        self.link_definition(name, || Sort::Value(None));
         let slot = self.frames.declare(name.clone());
         self.resolution.slots.insert(&name.span, slot);
     }
@@ -31,16 +32,20 @@ impl Resolver<'_> {
     }
 
     pub(super) fn name(&mut self, name: &str, span: &Span) {
+        self.offer_locals(span);
         if let Some(variable) = self.frames.find(name) {
+            self.link_variable(span, &variable.definition);
             self.lets.note_use(&variable.definition);
             return self.resolution.references.insert(span, Reference::Variable(variable));
         }
         if self.diagnostics.is_excused(name) {
             return;
         }
-        match self.scope.get(name) {
+        let binding = self.scope.get(name);
+        self.link(span, |_| Meaning::of(binding?));
+        match binding {
             Some(Binding::Value { cell, import, .. }) => self.global(cell, import.as_deref(), span),
-            Some(Binding::Library(_)) => self.not_a_value(span),
+            Some(Binding::Library(..)) => self.not_a_value(span),
             Some(Binding::Private(_)) | None => match Player::named(name) {
                 Some(player) => self.resolution.references.insert(span, Reference::Player(player)),
                 None => self.missing(span),
@@ -63,7 +68,7 @@ impl Resolver<'_> {
             return;
         }
         let error = if self.diagnostics.wants_suggestions() {
-            self.scope.missing(span, &self.frames.names().collect::<Vec<_>>())
+            self.scope.missing(span, &self.frames.definitions().map(|name| &*name.text).collect::<Vec<_>>())
         } else {
             self.scope.missing_without_suggestion(span)
         };
@@ -73,23 +78,28 @@ impl Resolver<'_> {
     /// `owner.name`, which is a member if `owner` names a library. A value's fields are known only in the run.
     pub(super) fn field(&mut self, owner: &Expr, name: &Name) {
         let Some(library) = self.library_named(owner) else { return self.expr(owner) };
-        match self.export(&library, &library.exports(), name) {
+        let binding = self.export(&library, &library.exports(), name);
+        self.link(&name.span, |_| Meaning::of(binding.as_ref()?));
+        match binding {
             Some(Binding::Value { cell, import, .. }) => self.global(&cell, import.as_deref(), &name.span),
-            Some(Binding::Library(_)) => self.not_a_value(&owner.span.to(&name.span)),
+            Some(Binding::Library(..)) => self.not_a_value(&owner.span.to(&name.span)),
             Some(Binding::Private(_)) | None => {}
         }
     }
 
     /// The library behind an alias, or behind an alias that another library passes on.
     fn library_named(&mut self, expr: &Expr) -> Option<Arc<Module>> {
-        let binding = match &expr.kind {
-            ExprKind::Name(alias) if self.frames.find(alias).is_none() => self.scope.get(alias)?.clone(),
+        let (binding, span) = match &expr.kind {
+            ExprKind::Name(alias) if self.frames.find(alias).is_none() => (self.scope.get(alias)?.clone(), &expr.span),
             ExprKind::Field(owner, alias) => {
-                self.library_named(owner)?.exports().into_iter().rfind(|(name, _)| *name == alias.text)?.1
+                let exports = self.library_named(owner)?.exports();
+                (exports.into_iter().rfind(|(name, _)| *name == alias.text)?.1, &alias.span)
             }
             _ => return None,
         };
-        if let Binding::Library(library) = binding { Some(library) } else { None }
+        let Binding::Library(library, _) = &binding else { return None };
+        self.link(span, |_| Meaning::of(&binding));
+        Some(library.clone())
     }
 
     fn not_a_value(&mut self, library: &Span) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Resolver;
+use super::{Resolver, Sort};
 use crate::eval::Error;
 use crate::eval::function::Signature;
 use crate::eval::origin::{Global, Origin};
@@ -32,7 +32,12 @@ impl Resolver<'_> {
 
     fn statement(&mut self, statement: &Statement) {
         match statement {
-            Statement::Let { pattern, value, .. } => self.binding(pattern, value),
+            Statement::Let { pattern, value, doc } => {
+                for name in pattern.names() {
+                    self.link_definition(name, || Sort::Value(Some(doc.clone())));
+                }
+                self.binding(pattern, value);
+            }
             Statement::Functions(functions) => {
                 self.group(functions);
                 for function in functions {
