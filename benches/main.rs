@@ -1,5 +1,6 @@
 //! The speed targets. `cargo bench` runs them all, and `cargo bench -- NAME` one group.
 
+mod editors;
 mod endgames;
 mod evaluator;
 mod explaining;
@@ -41,6 +42,7 @@ fn main() {
         ("conventions", graphs::conventions),
         ("state", state::run),
         ("searches", searches::run),
+        ("editors", editors::run),
         ("scaling", scaling::run),
     ];
     for (name, run) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
