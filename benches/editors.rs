@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::support::{couplet_with, heading};
 
 const LINES: usize = 2_000;
-const CHANGES: usize = 21;
+const RUNS: usize = 21;
 
 struct Server {
     process: Child,
@@ -49,9 +49,15 @@ impl Server {
     }
 }
 
-/// Whole copies of some code, with at least `LINES` lines in all.
+/// Whole copies of some code, with at least `LINES` lines in all. A comment on each line makes the copies differ.
 fn repeated(code: &str) -> String {
-    code.repeat(LINES.div_ceil(code.lines().count()))
+    let copies = code.repeat(LINES.div_ceil(code.lines().count()));
+    copies.lines().enumerate().map(|(number, line)| format!("{line} #{number}\n")).collect()
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 pub fn run() {
@@ -68,8 +74,7 @@ pub fn run() {
         let middle = text[text.len() / 2..].find("\nfn ").unwrap() + text.len() / 2;
         format!("{}\nlet typed = max(1, \n{}", &text[..middle], &text[middle..])
     };
-    heading(&["File", "kB", "Diagnostics", "Median, ms"]);
-    let mut server = Server::start();
+    heading(&["File", "kB", "Diagnostics", "On opening, ms", "After a change, ms"]);
     for (name, text) in [
         ("the examples, repeated", examples.clone()),
         ("the same with a half-typed line", half_typed(&examples)),
@@ -77,10 +82,16 @@ pub fn run() {
         ("the same with a half-typed line", half_typed(&dense)),
         ("the same with a misspelt name on every line", misspelt),
     ] {
-        let mut runs: Vec<(usize, f64)> = (0..CHANGES).map(|_| server.diagnose(&text)).collect();
-        runs.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let (diagnostics, milliseconds) = runs[CHANGES / 2];
-        println!("| {name} | {} | {diagnostics} | {milliseconds:.0} |", text.len() / 1000);
+        let (mut opening, mut typing, mut diagnostics) = (Vec::new(), Vec::new(), 0);
+        for _ in 0..RUNS {
+            let mut server = Server::start();
+            opening.push(server.diagnose(&text).1);
+            let (count, milliseconds) = server.diagnose(&format!("let changed = 1\n{text}"));
+            typing.push(milliseconds);
+            diagnostics = count;
+            server.process.wait().unwrap();
+        }
+        let (size, opening, typing) = (text.len() / 1000, median(opening), median(typing));
+        println!("| {name} | {size} | {diagnostics} | {opening:.0} | {typing:.0} |");
     }
-    server.process.wait().unwrap();
 }

@@ -301,8 +301,16 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let allowed = name.chars().count().div_ceil(4) + usize::from(name.len() > 4);
     let distance = |candidate: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &candidate.to_lowercase());
     let close = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= 2 * allowed);
+    // One edit adds at most one character that the other word lacks, and this is far quicker to count.
+    let own = characters_of(name);
+    let close = close.filter(|candidate| (characters_of(candidate) & !own).count_ones() as usize <= allowed);
     let (distance, best) = close.map(|candidate| (distance(candidate), candidate)).min()?;
     (distance <= allowed.min(3)).then(|| format!("did you mean `{best}`?"))
+}
+
+/// The characters of a word in lower case, as a set of their codes modulo 128.
+fn characters_of(word: &str) -> u128 {
+    word.chars().flat_map(char::to_lowercase).fold(0, |set, character| set | 1 << (character as u32 % 128))
 }
 
 #[cfg(test)]

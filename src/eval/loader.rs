@@ -15,7 +15,7 @@ use super::{Error, Result};
 use crate::budget::deeper;
 use crate::formats::text::read_text;
 use crate::syntax::ast::{Name, Statement};
-use crate::syntax::{Recovered, Source, parse, parse_all};
+use crate::syntax::{Memory, Recovered, Source, parse, parse_all};
 
 /// How many libraries may be loading one another at once.
 const MAX_IMPORT_DEPTH: usize = 200;
@@ -36,6 +36,9 @@ pub struct Loader {
     pub profile: Option<Arc<Profile>>,
     /// Those of the code that was compiled, until they are shown.
     pub warnings: Vec<Error>,
+    /// What reviews have parsed.
+    pub parsed: Memory,
+    is_reviewing: bool,
     loaded: HashMap<PathBuf, Arc<Module>>,
     /// The files being compiled, outermost first, with the names that messages use.
     loading: Vec<(PathBuf, String)>,
@@ -50,6 +53,8 @@ impl Loader {
             sources: None,
             profile: None,
             warnings: Vec::new(),
+            parsed: Memory::default(),
+            is_reviewing: false,
             loaded: HashMap::new(),
             loading: Vec::new(),
         }
@@ -78,13 +83,23 @@ impl Loader {
     /// Parses and compiles a source, starting from `scope`, up to its first error.
     pub fn compile(&mut self, source: Arc<Source>, mut scope: Scope) -> Result<Module> {
         let mut steps = Vec::new();
-        self.each_statement(&source, parse(&source)?, |loader, statement| {
+        let statements = self.parse(&source)?;
+        self.each_statement(&source, statements, |loader, statement| {
             let step = loader.compile_statement(statement, &scope)?;
             scope.define(&step.defines);
             steps.push(step);
             Ok(())
         })?;
         Ok(Module::new(source, steps, scope))
+    }
+
+    /// An editor has the same libraries reviewed at each keystroke.
+    fn parse(&mut self, source: &Arc<Source>) -> Result<Vec<Statement>> {
+        let recovered = self.is_reviewing.then(|| parse_all(source, &mut self.parsed));
+        match recovered {
+            Some(Recovered { statements, errors, .. }) if errors.is_empty() => Ok(statements),
+            _ => Ok(parse(source)?),
+        }
     }
 
     /// All the errors and warnings that can be found in a source without running it, in the order of their lines.
@@ -105,17 +120,18 @@ impl Loader {
         // Libraries may have changed, and those that are in use must keep their values.
         let (in_use, warnings) = (std::mem::take(&mut self.loaded), self.warnings.len());
         let mut diagnostics = Diagnostics::of_a_review(links);
+        self.is_reviewing = true;
         if let Err(error) = Error::catching(|| deeper(|| self.resolve_all(source, scope, &mut diagnostics))) {
             diagnostics.is_partial = true;
             diagnostics.report(error);
         }
-        self.loaded = in_use;
+        (self.loaded, self.is_reviewing) = (in_use, false);
         self.warnings.truncate(warnings);
         diagnostics
     }
 
     fn resolve_all(&mut self, source: &Arc<Source>, mut scope: Scope, diagnostics: &mut Diagnostics) -> Result<()> {
-        let Recovered { statements, errors, lost_names, has_lost_import } = parse_all(source);
+        let Recovered { statements, errors, lost_names, has_lost_import } = parse_all(source, &mut self.parsed);
         diagnostics.is_partial = !errors.is_empty();
         diagnostics.errors.extend(errors.into_iter().map(|error| Box::new(error).into()));
         diagnostics.excuse(lost_names, has_lost_import);

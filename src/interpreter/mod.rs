@@ -38,7 +38,7 @@ use crate::eval::scope::{Binding, Scope};
 use crate::eval::{Error, ErrorKind, Host, Machine, Result};
 use crate::model::Value;
 use crate::state::{Computation, Duty, State};
-use crate::syntax::{Doc, Source, Span, is_name};
+use crate::syntax::{Doc, Memory, Source, Span, is_name};
 use context::Context;
 use journal::Journal;
 use loading::Loaded;
@@ -84,6 +84,7 @@ impl Interpreter {
         let session = Arc::new(Session::new(style, profile.clone()));
         let mut loader = Loader::new(builtins::natives(), options.search_path.clone());
         loader.profile = profile;
+        loader.parsed = Memory::new(options.budget.clone());
         let shipped = deeper(|| shipped::load(&mut loader, &mut Machine::new(session.clone(), &Budget::default())));
         let arguments =
             Value::list(options.arguments.iter().map(|argument| crate::formats::text::number_or_text(argument)));

@@ -36,7 +36,7 @@ impl Builder<'_> {
             Rule::parens => self.parens(pair)?,
             Rule::list => collection(Bracket::List, self.entries(pair)?)?,
             Rule::multiset => collection(Bracket::Multiset, self.entries(pair)?)?,
-            _ if pair.clone().into_inner().any(|part| part.as_rule() == Rule::colon) => {
+            _ if pair.inner().any(|part| part.as_rule() == Rule::colon) => {
                 ExprKind::Collection(Bracket::Map, Vec::new())
             }
             _ => {
@@ -65,7 +65,7 @@ impl Builder<'_> {
     }
 
     fn parens(&mut self, pair: Pair<'_>) -> Parsed<ExprKind> {
-        let has_comma = pair.clone().into_inner().any(|part| part.as_rule() == Rule::comma);
+        let has_comma = pair.inner().any(|part| part.as_rule() == Rule::comma);
         let entries = self.entries(pair)?;
         if has_spread(&entries) {
             return splice::tuple_or_record(entries);

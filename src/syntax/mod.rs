@@ -9,7 +9,9 @@ pub mod format;
 pub mod habits;
 mod import;
 mod line;
+mod memory;
 mod nesting;
+mod pairs;
 mod pattern;
 mod recovery;
 mod repair;
@@ -18,19 +20,22 @@ pub mod scan;
 mod source;
 mod splice;
 mod statement;
+#[cfg(test)]
+mod testing;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use pest::Parser as _;
 
 pub use docs::{Doc, Example};
 pub use errors::SyntaxError;
+pub use memory::Memory;
 pub use recovery::{Recovered, parse_all};
 pub use repair::repaired;
 pub use source::{Source, Span};
 
 use grammar::{Grammar, Rule};
+use pairs::{Pair, Pairs};
 
 mod grammar {
     #![allow(missing_docs)]
@@ -46,7 +51,6 @@ pub const MAX_NESTING: usize = 256;
 pub const MAX_DEPTH: usize = 2_000;
 const STACK_PER_LEVEL: usize = 32 << 10;
 
-type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Parsed<T> = Result<T, Box<SyntaxError>>;
 
 /// Turns pest's pairs into the tree.
@@ -63,7 +67,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn span(&self, pair: &Pair<'_>) -> Span {
-        let start = self.offset + pair.as_span().start();
+        let start = self.offset + pair.start();
         Span::new(self.source, start..start + pair.as_str().trim_end().len())
     }
 
@@ -85,7 +89,7 @@ fn parts(pair: Pair<'_>) -> std::vec::IntoIter<Pair<'_>> {
                 equals | comma | close_paren | close_bracket | close_brace | close_multiset | EOI
             )
     };
-    pair.into_inner().filter(is_content).collect::<Vec<_>>().into_iter()
+    pair.inner().filter(is_content).collect::<Vec<_>>().into_iter()
 }
 
 /// The next child, which the grammar guarantees.
@@ -99,25 +103,26 @@ pub fn is_name(word: &str) -> bool {
 }
 
 pub fn parse(source: &Arc<Source>) -> Parsed<Vec<ast::Statement>> {
-    parse_part(&Span::new(source, 0..source.text.len()))
+    // The shipped library is known to be shallow.
+    let length = if source.is_shipped { 0 } else { source.text.len() };
+    let whole = Span::whole(source);
+    on_a_parsing_stack(length, || statements_of(&whole, &pairs_of(&whole)?, &|_| source.is_shipped))
 }
 
-fn parse_part(part: &Span) -> Parsed<Vec<ast::Statement>> {
-    with_pairs(part, &|_| part.source.is_shipped, |mut builder, program| builder.statements(program))
+/// Runs work on a stack that is deep enough for a text of some length, of which each character can open a level.
+fn on_a_parsing_stack<T>(length: usize, work: impl FnOnce() -> T) -> T {
+    let bytes = (2 << 20) + length.min(MAX_DEPTH) * STACK_PER_LEVEL;
+    crate::budget::on_large_stack(bytes, work)
 }
 
-/// Parses a text, and hands over its pairs on a stack that is deep enough for them.
-fn with_pairs<T>(
-    part: &Span,
-    is_builtin: &dyn Fn(&str) -> bool,
-    work: impl FnOnce(Builder<'_>, Pair<'_>) -> Parsed<T>,
-) -> Parsed<T> {
-    let Span { source, bytes: Range { start, end } } = part;
+fn pairs_of(part: &Span) -> Parsed<Pairs> {
     nesting::check(part)?;
-    // Each character can open a level, but the shipped library is known to be shallow.
-    let levels = if source.is_shipped { 0 } else { (end - start).min(MAX_DEPTH) };
-    crate::budget::on_large_stack((2 << 20) + levels * STACK_PER_LEVEL, || {
-        let mut pairs = Grammar::parse(Rule::program, part.text()).map_err(|error| errors::explain(part, &error))?;
-        work(Builder { source, offset: *start, depth: 0, is_in_loop: false, is_builtin }, next(&mut pairs))
-    })
+    Grammar::parse(Rule::program, part.text()).map(Pairs::of).map_err(|error| errors::explain(part, &error))
+}
+
+/// `is_builtin` says which functions may lack a body.
+fn statements_of(part: &Span, pairs: &Pairs, is_builtin: &dyn Fn(&str) -> bool) -> Parsed<Vec<ast::Statement>> {
+    let mut builder =
+        Builder { source: &part.source, offset: part.bytes.start, depth: 0, is_in_loop: false, is_builtin };
+    builder.statements(pairs.root(part.text()))
 }

@@ -50,14 +50,14 @@ impl Builder<'_> {
                 _ => Err(SyntaxError::new(&span, "a string in a pattern cannot hold expressions")
                     .hint(format!("compare it in a guard: `text if text == {} -> ...`", span.text()))),
             },
-            _ if pair.clone().into_inner().any(|part| is_a_field(&part)) => self.record(pair, is_in_match),
+            _ if pair.inner().any(|part| is_a_field(&part)) => self.record(pair, is_in_match),
             _ => self.sequence(pair, is_in_match),
         }
     }
 
     fn sequence(&mut self, pair: Pair<'_>, is_in_match: bool) -> Parsed<Pattern> {
         let is_list = matches!(pair.as_rule(), Rule::list_pattern | Rule::list_case);
-        let has_comma = pair.clone().into_inner().any(|part| part.as_rule() == Rule::comma);
+        let has_comma = pair.inner().any(|part| part.as_rule() == Rule::comma);
         let mut sequence = Sequence { is_list, parts: Vec::new(), rest: None, span: self.span(&pair) };
         for part in parts(pair) {
             if part.as_rule() != Rule::rest_pattern {

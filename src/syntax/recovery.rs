@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::ast::Statement;
 use super::scan::{self, Kind, Token};
-use super::statement::push;
-use super::{Source, Span, SyntaxError, parse, parse_part};
+use super::statement::grouped;
+use super::{Memory, Source, Span, SyntaxError, on_a_parsing_stack, statements_of};
 
 /// All that can be read of a text.
 #[derive(Default)]
@@ -19,25 +19,23 @@ pub struct Recovered {
     pub has_lost_import: bool,
 }
 
-pub fn parse_all(source: &Arc<Source>) -> Recovered {
-    let first_error = match parse(source) {
-        Ok(statements) => return Recovered { statements, ..Recovered::default() },
-        Err(error) => error,
-    };
-    let mut recovered = Recovered::default();
-    for part in top_level_parts(source) {
-        match parse_part(&part) {
-            Ok(statements) => statements.into_iter().for_each(|statement| push(&mut recovered.statements, statement)),
-            Err(error) => {
-                recovered.errors.push(*error);
-                recovered.note_lost(&part);
+/// If every part parses, so does the whole, and to the same statements: none can start with a word that continues
+/// the one before.
+pub fn parse_all(source: &Arc<Source>, memory: &mut Memory) -> Recovered {
+    let (parts, mut recovered) = (top_level_parts(source), Recovered::default());
+    let longest = parts.iter().map(|part| part.bytes.len()).max().unwrap_or(0);
+    on_a_parsing_stack(longest, || {
+        for (part, pairs) in parts.iter().zip(memory.pairs_of(&parts)) {
+            match pairs.and_then(|pairs| statements_of(part, &pairs, &|_| false)) {
+                Ok(statements) => recovered.statements.extend(statements),
+                Err(error) => {
+                    recovered.errors.push(*error);
+                    recovered.note_lost(part);
+                }
             }
         }
-    }
-    if recovered.errors.is_empty() {
-        recovered.errors.push(*first_error);
-    }
-    recovered
+    });
+    Recovered { statements: grouped(recovered.statements), ..recovered }
 }
 
 impl Recovered {
@@ -67,7 +65,7 @@ impl Recovered {
 /// The text in pieces, each of which ends where a top-level statement does. Where brackets do not match, a line
 /// that is not indented is taken to start a statement.
 pub(super) fn top_level_parts(source: &Arc<Source>) -> Vec<Span> {
-    let tokens = scan::code_in(&Span::new(source, 0..source.text.len()));
+    let tokens = scan::code_in(&Span::whole(source));
     let mut never_closed = scan::unclosed(&tokens).into_iter().peekable();
     let (mut starts, mut depth, mut previous) = (vec![0], 0_usize, None);
     for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind != Kind::Newline) {
@@ -94,5 +92,28 @@ fn starts_a_statement(text: &str, previous: &Token, token: &Token) -> bool {
         (Kind::Word, "let" | "fn" | "assert" | "for") => true,
         (Kind::Close(_), _) | (_, "then" | "else" | "elif" | "|") => false,
         _ => scan::ends_an_operand(previous.kind, before) || matches!(previous.kind, Kind::Text) || before == ";",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::{Memory, Source, parse_all};
+    use crate::solve::testing::seeds;
+    use crate::syntax::parse;
+    use crate::syntax::testing::program;
+
+    #[test]
+    fn a_text_read_statement_by_statement_has_the_tree_of_the_whole() {
+        let mut memory = Memory::default();
+        for rng in seeds(500) {
+            // Without indentation, every line could be taken for the start of a statement.
+            let text = program(rng).lines().map(str::trim_start).collect::<Vec<_>>().join("\n");
+            let source = Arc::new(Source::new("", &text));
+            let recovered = parse_all(&source, &mut memory);
+            let statements = recovered.errors.is_empty().then(|| format!("{:?}", recovered.statements));
+            assert_eq!(statements, parse(&source).ok().map(|whole| format!("{whole:?}")), "{text}");
+        }
     }
 }

@@ -43,6 +43,10 @@ impl Span {
         Self { source: source.clone(), bytes }
     }
 
+    pub fn whole(source: &Arc<Source>) -> Self {
+        Self::new(source, 0..source.text.len())
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(&self, last: &Self) -> Self {
         Self::new(&self.source, self.bytes.start..last.bytes.end)

@@ -6,11 +6,7 @@ use super::{Builder, Doc, MAX_NESTING, Pair, Parsed, Rule, Span, SyntaxError, ne
 
 impl Builder<'_> {
     pub(super) fn statements(&mut self, pair: Pair<'_>) -> Parsed<Vec<Statement>> {
-        let mut statements = Vec::new();
-        for part in parts(pair) {
-            push(&mut statements, self.statement(part)?);
-        }
-        Ok(statements)
+        parts(pair).map(|part| self.statement(part)).collect::<Parsed<_>>().map(grouped)
     }
 
     fn statement(&mut self, pair: Pair<'_>) -> Parsed<Statement> {
@@ -105,14 +101,14 @@ impl Builder<'_> {
                     let name = Some(self.name(&next(&mut field)));
                     arguments.push(Argument { name, value: self.expr(next(&mut field))? });
                 }
-                _ if arguments.is_empty() => push(&mut statements, self.statement(member)?),
+                _ if arguments.is_empty() => statements.push(self.statement(member)?),
                 _ => return Err(SyntaxError::new(&self.span(&member), "`let` and `fn` lines come before the fields")),
             }
         }
         let span = callee.span.to(&name.span);
         statements
             .push(Statement::Expr(Expr { kind: ExprKind::Call(Box::new(callee), arguments), span: span.clone() }));
-        let value = Expr { kind: ExprKind::Block(statements), span };
+        let value = Expr { kind: ExprKind::Block(grouped(statements)), span };
         Ok(match parameters {
             Some(parameters) => {
                 Statement::Functions(vec![Function { name, parameters, body: Some(value), memo: false, doc }])
@@ -174,16 +170,27 @@ impl Builder<'_> {
     }
 }
 
-/// Adds a statement, joining adjacent functions. A second definition of a name starts a new group.
-pub(super) fn push(statements: &mut Vec<Statement>, statement: Statement) {
-    match (statements.last_mut(), statement) {
-        (Some(Statement::Functions(group)), Statement::Functions(more))
-            if group.iter().all(|earlier| earlier.name.text != more[0].name.text) =>
-        {
-            group.extend(more);
+/// The statements with adjacent functions joined. A second definition of a name starts a new group.
+pub(super) fn grouped(statements: Vec<Statement>) -> Vec<Statement> {
+    let (mut joined, mut names_in_group) = (Vec::new(), hashbrown::HashSet::new());
+    for statement in statements {
+        let Statement::Functions(functions) = statement else {
+            joined.push(statement);
+            continue;
+        };
+        for function in functions {
+            let name = function.name.text.clone();
+            match joined.last_mut() {
+                Some(Statement::Functions(group)) if !names_in_group.contains(&name) => group.push(function),
+                _ => {
+                    names_in_group = hashbrown::HashSet::new();
+                    joined.push(Statement::Functions(vec![function]));
+                }
+            }
+            names_in_group.insert(name);
         }
-        (_, statement) => statements.push(statement),
     }
+    joined
 }
 
 pub(super) fn distinct<'a>(names: impl IntoIterator<Item = &'a Name>) -> Parsed<()> {

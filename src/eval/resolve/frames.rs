@@ -17,8 +17,8 @@ struct Frame {
     by_name: HashMap<Arc<str>, SmallVec<[Variable; 1]>>,
     /// The most slots ever in use.
     slots: usize,
-    /// The functions of the group, which share the captures.
-    adjacent: Vec<Name>,
+    /// The functions of the group, which share the captures, each with its place among them.
+    adjacent: HashMap<Arc<str>, Variable>,
     /// Each with its place in the enclosing frame.
     captures: Vec<Variable>,
 }
@@ -33,6 +33,10 @@ pub(super) struct Frames {
 
 impl Frames {
     pub fn enter(&mut self, adjacent: Vec<Name>) {
+        let entry = |(index, definition): (usize, Name)| {
+            (definition.text.clone(), Variable { definition, place: Place::Adjacent(index) })
+        };
+        let adjacent = adjacent.into_iter().enumerate().map(entry).collect();
         self.enclosing.push(mem::replace(&mut self.current, Frame { adjacent, ..Frame::default() }));
     }
 
@@ -105,8 +109,8 @@ impl Frames {
     pub fn definitions(&self) -> impl Iterator<Item = &Name> {
         let frames = self.enclosing.iter().chain([&self.current]);
         frames.flat_map(|frame| {
-            let variables = frame.by_name.values().flatten().map(|variable| &variable.definition);
-            frame.adjacent.iter().chain(variables)
+            let variables = frame.adjacent.values().chain(frame.by_name.values().flatten());
+            variables.map(|variable| &variable.definition)
         })
     }
 }
@@ -116,8 +120,8 @@ impl Frame {
         if let Some(variable) = self.by_name.get(name).and_then(|definitions| definitions.last()) {
             return Some(variable.clone());
         }
-        if let Some(index) = self.adjacent.iter().position(|function| &*function.text == name) {
-            return Some(Variable { definition: self.adjacent[index].clone(), place: Place::Adjacent(index) });
+        if let Some(function) = self.adjacent.get(name) {
+            return Some(function.clone());
         }
         let index = self.capture(name, enclosing)?;
         Some(Variable { definition: self.captures[index].definition.clone(), place: Place::Captured(index) })

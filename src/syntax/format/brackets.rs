@@ -153,10 +153,10 @@ impl<'a> Printer<'a> {
 }
 
 fn clauses_of<'i>(item: &Pair<'i>) -> Option<Pair<'i>> {
-    item.clone().into_inner().next_back().filter(|last| last.as_rule() == Rule::clauses)
+    item.inner().last().filter(|last| last.as_rule() == Rule::clauses)
 }
 
 fn can_open(item: &Pair<'_>) -> bool {
-    let value = item.clone().into_inner().next_back().filter(|last| last.as_rule() == Rule::expr);
+    let value = item.inner().last().filter(|last| last.as_rule() == Rule::expr);
     value.is_some_and(|value| matches!(shape_of(&children(&value)), Shape::Opening | Shape::Call))
 }

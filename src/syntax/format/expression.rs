@@ -133,7 +133,7 @@ fn level(part: &Pair<'_>) -> Option<Level> {
 /// Whether this is written as `3/4`, which then stays so.
 fn is_a_fraction(above: &Pair<'_>, sign: &Pair<'_>, below: &Pair<'_>) -> bool {
     let are_numbers = above.as_rule() == Rule::number && below.as_rule() == Rule::number;
-    are_numbers && sign.as_str() == "/" && above.as_span().end() + 1 == below.as_span().start()
+    are_numbers && sign.as_str() == "/" && above.end() + 1 == below.start()
 }
 
 pub(super) fn shape_of(run: &[Pair<'_>]) -> Shape {

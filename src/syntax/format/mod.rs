@@ -16,10 +16,9 @@ mod tests;
 
 use std::sync::Arc;
 
-use pest::Token;
 use pretty::{Arena, DocBuilder};
 
-use super::{Pair, Parsed, Rule, Source, Span, with_pairs};
+use super::{Pair, Parsed, Rule, Source, Span, on_a_parsing_stack, pairs_of, statements_of};
 
 /// The length that lines are kept to, where there is a place to break them.
 pub const WIDTH: usize = 120;
@@ -39,17 +38,17 @@ struct Printer<'a> {
 ///
 /// A function may lack a body if `is_builtin` knows its name, as in the shipped library.
 pub fn format(source: &Arc<Source>, width: usize, is_builtin: &dyn Fn(&str) -> bool) -> Parsed<Option<String>> {
-    let whole = |source: &Arc<Source>| Span::new(source, 0..source.text.len());
-    let (formatted, before) = with_pairs(&whole(source), is_builtin, |mut builder, program| {
-        builder.statements(program.clone())?;
-        Ok((laid_out(&source.text, &program, width), structure(program)))
-    })?;
-    if formatted == source.text {
-        return Ok(Some(formatted));
-    }
-    let result = whole(&Arc::new(Source::new(&source.name, &formatted)));
-    let after = with_pairs(&result, is_builtin, |_, program| Ok(structure(program)));
-    Ok(after.is_ok_and(|after| after == before).then_some(formatted))
+    on_a_parsing_stack(source.text.len(), || {
+        let whole = Span::whole(source);
+        let before = pairs_of(&whole)?;
+        // Some errors show only when the tree is built.
+        statements_of(&whole, &before, is_builtin)?;
+        let formatted = laid_out(&source.text, &before.root(&source.text), width);
+        let after = pairs_of(&Span::whole(&Arc::new(Source::new(&source.name, &formatted))));
+        let is_the_same =
+            after.is_ok_and(|after| have_one_structure(&before.root(&source.text), &after.root(&formatted)));
+        Ok(is_the_same.then_some(formatted))
+    })
 }
 
 fn laid_out(text: &str, program: &Pair<'_>, width: usize) -> String {
@@ -58,13 +57,11 @@ fn laid_out(text: &str, program: &Pair<'_>, width: usize) -> String {
     doc.pretty(width).to_string()
 }
 
-/// Where each rule starts (`true`) and ends among the others.
-fn structure(program: Pair<'_>) -> Vec<(Rule, bool)> {
-    let bounds = program.tokens().map(|token| match token {
-        Token::Start { rule, .. } => (rule, true),
-        Token::End { rule, .. } => (rule, false),
-    });
-    bounds.filter(|(rule, _)| *rule != Rule::comma).collect()
+fn have_one_structure(a: &Pair<'_>, b: &Pair<'_>) -> bool {
+    let (inside_a, inside_b) = (children(a), children(b));
+    a.as_rule() == b.as_rule()
+        && inside_a.len() == inside_b.len()
+        && inside_a.iter().zip(&inside_b).all(|(a, b)| have_one_structure(a, b))
 }
 
 /// The children that are printed where they stand. Commas and closing brackets are the work of their list.
@@ -73,7 +70,7 @@ fn children<'i>(pair: &Pair<'i>) -> Vec<Pair<'i>> {
     let is_printed = |child: &Pair<'_>| {
         !matches!(child.as_rule(), comma | close_paren | close_bracket | close_brace | close_multiset | EOI)
     };
-    pair.clone().into_inner().filter(is_printed).collect()
+    pair.inner().filter(is_printed).collect()
 }
 
 impl<'a> Printer<'a> {
