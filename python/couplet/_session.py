@@ -66,7 +66,7 @@ class Session:
             self._engine.load(self, os.fspath(path))
 
     def reload(self) -> None:
-        """Read again the files that were loaded, and the libraries that a notebook's cell imported."""
+        """Read again the files that were loaded, and the libraries that were imported."""
         with self._lock:
             self._engine.reload(self)
 

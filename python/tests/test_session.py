@@ -94,7 +94,7 @@ def test_libraries_are_found_and_files_reloaded(tmp_path: Path) -> None:
     c.load(library)
     library.write_text("fn g() = 7")
     c.reload()
-    assert "f" not in c and c.call("g") == 7
+    assert "f" not in c and c.call("g") == c.call("m.g") == 7
 
 
 @pytest.mark.parametrize("code", ENDLESS)

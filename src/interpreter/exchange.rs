@@ -32,6 +32,7 @@ impl Interpreter {
                 return step.run(&mut machine).map(Handle);
             }
             self.run_step(&step, &mut machine)?;
+            self.loaded.note(&step);
         }
         Ok(Handle(Value::None))
     }
@@ -42,7 +43,8 @@ impl Interpreter {
     /// The language has no such name.
     pub fn define(&mut self, name: &str, value: Handle) -> Result<()> {
         require_name(name)?;
-        define(&mut self.scope, name, value.0);
+        define(&mut self.scope, name, value.0.clone());
+        define(&mut self.loaded.typed, name, value.0);
         Ok(())
     }
 

@@ -22,7 +22,7 @@ pub struct Loaded {
     /// Each with what it defined when it last ran, in order.
     providers: Vec<(Provider, Vec<Definition>)>,
     /// The latest typed definition of each name.
-    typed: Scope,
+    pub typed: Scope,
 }
 
 impl Loaded {

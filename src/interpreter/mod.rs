@@ -242,6 +242,7 @@ impl Interpreter {
                 Err(error) if error.kind() == ErrorKind::OutputClosed && step.only_prints() => {}
                 result => drop(result?),
             }
+            self.loaded.note(step);
         }
         Ok(())
     }

@@ -192,7 +192,7 @@ test("the other keywords are those of the parser", () => {
 test("each operator of the parser is one token", () => {
   // The parser reads these only to say what to write instead.
   const foreign = ["**", "&&", "||"];
-  const listed = literals(pest, /^operator = @\{(.*?)^\}/ms).filter((sign) => !/[a-z}]/.test(sign));
+  const listed = literals(pest, /^ascii_operator = _\{(.*?)^postfix/ms).filter((sign) => !/[a-z}]/.test(sign));
   const signs = [...listed.filter((sign) => !foreign.includes(sign)), "|>", "->", "...", "^^", "!", "="];
   check(signs.join(" "), { "keyword.operator": signs });
 });
