@@ -21,6 +21,7 @@ fn the_layout_is_the_documented_one() {
         ("", String::new()),
         ("\n\n  # only a comment  \n\n", "# only a comment\n".to_owned()),
         ("let(a,b)=(1/2,1 / 2);- a^ - 2 ..< b!", "let (a, b) = (1/2, 1 / 2)\n-a^-2..<b!\n".to_owned()),
+        ("[1 .. n+1, 1..n+1, 1 .. n]", "[1 .. n + 1, 1..n + 1, 1..n]\n".to_owned()),
         ("[(1,),(1),(1,2,),{*1^^2*},{ : }]", "[(1,), (1), (1, 2), {* 1^^2 *}, {:}]\n".to_owned()),
         ("## Doc.\n\n\n\nfn f( ){1}", "## Doc.\n\nfn f() { 1 }\n".to_owned()),
         ("f(a # one\n,b # two\n)", "f(\n  a,  # one\n  b,  # two\n)\n".to_owned()),

@@ -43,7 +43,13 @@ fn handles_are_called_read_and_shown() {
     couplet.define("ten", integer(10)).unwrap();
     let function = couplet.value_of("code", "fn f(a, b: 0) = iterate(a - b, n -> n * ten)\nf").unwrap();
     let family = couplet.call(&function, vec![integer(5)], vec![("b".to_owned(), integer(2))]).unwrap();
-    assert_eq!(couplet.members(&family, 1, 2).unwrap(), [integer(30), integer(300)]);
+    let mut members = Vec::new();
+    let keep = |member| {
+        members.push(member);
+        members.len() < 2
+    };
+    couplet.each_member(&family, 1, keep).unwrap();
+    assert_eq!(members, [integer(30), integer(300)]);
     let unknown = couplet.value_of("code", "solve(strong(mnk(9, 9, 5)), timeout: 0.01)").unwrap();
     assert!(matches!(couplet.field(&unknown, "winner").unwrap_err().kind(), ErrorKind::Unknown(_)));
     assert!(couplet.show(&couplet.get("fano").unwrap()).unwrap().svg.is_some());

@@ -40,7 +40,9 @@ def main() -> None:
         ("a million integers, there and back", 0.2, lambda: c.call("reverse", large), 11),
     ]
     print("| Job | Target, ms | Median, ms |\n|---|---|---|")
-    print(f"| `import couplet`, a session and the winner of tic-tac-toe | 100 | {1e3 * statistics.median(starts):.3g} |")
+    print(
+        f"| `import couplet`, a session and the winner of tic-tac-toe | 100 | {1e3 * statistics.median(starts):.3g} |"
+    )
     for name, target, work, repeats in jobs:
         print(f"| {name} | {1e3 * target:g} | {1e3 * median_seconds(work, repeats):.3g} |")
 

@@ -66,8 +66,14 @@ class Cell(Listener, ABC):
                     self.send_display({"text/plain": ""}, self._progress_id, is_update=True)
 
     def _run_entry(self, entry: str) -> None:
-        if command := re.fullmatch(r"\s*:(\w+)\s*(.*?)\s*", entry, re.DOTALL):
-            self._run_command(*command.groups())
+        if timed := re.fullmatch(r"\s*:time\s(.*)", entry, re.DOTALL):
+            start = time.perf_counter()
+            self._run_entry(timed[1])
+            self.write("stdout", f"time: {time.perf_counter() - start:.3f} s\n")
+        elif command := re.match(r"\s*:(\w+)(.*)", entry):
+            self._run_command(command[1], command[2].strip())
+            # The lines below keep their numbers.
+            self._run_entry("\n" * command[0].count("\n") + entry[command.end() :])
         elif question := re.fullmatch(r"\s*(?:\?([\w.]+)|([\w.]+)\?)\s*", entry):
             self._run_command("help", question[1] or question[2])
         else:
@@ -77,19 +83,15 @@ class Cell(Listener, ABC):
         session = self._session
         if command == "help":
             self.write("stdout", (session.help(rest) if rest else _COMMANDS) + "\n")
-        elif command == "vars":
+        elif command == "vars" and not rest:
             definitions = session.definitions()
             width = max(map(len, definitions), default=0)
             lines = [f"{name:{width}}  {summary}" for name, summary in definitions.items()]
             self.write("stdout", "\n".join(lines or ["Nothing is defined yet."]) + "\n")
         elif command == "load" and rest:
             session.load(rest.strip('"'))
-        elif command == "reload":
+        elif command == "reload" and not rest:
             session.reload()
-        elif command == "time" and rest:
-            start = time.perf_counter()
-            self._run_entry(rest)
-            self.write("stdout", f"time: {time.perf_counter() - start:.3f} s\n")
         else:
             raise Error(f"a notebook cannot run `:{command}` like this", "`:help` lists what it can run")
 

@@ -30,7 +30,10 @@ def simplified(session: Session, value: Any) -> object:
         return _graph(session, value)
     # The views of networkx are both sets and mappings.
     if isinstance(value, Set):
-        return frozenset(value)
+        try:
+            return frozenset(value)
+        except TypeError as error:
+            raise ConversionError(f"this {type(value).__name__} is no set ({error})", "wrap it in list(...)") from None
     if isinstance(value, Mapping):
         return dict(value)
     if _is_instance(value, "numpy", "ndarray"):

@@ -38,6 +38,9 @@ class Handle:
         # Python and IPython probe for many such names.
         if name.startswith("_") and (name in Handle.__slots__ or name not in self._value.field_names()):
             raise AttributeError(name)
+        return self._field(name)
+
+    def _field(self, name: str) -> Any:
         try:
             with self._session._lock:
                 return self._session._engine.field(self._session, self, name)
@@ -51,48 +54,43 @@ class Handle:
 
     def _asdict(self) -> dict[str, Any]:
         """The fields that can be read, by name."""
-        return {name: getattr(self, name) for name in self._value.field_names()}
+        return {name: self._field(name) for name in self._value.field_names()}
 
     def __call__(self, /, *arguments: object, **named: object) -> Any:
         return self._session.call(self, *arguments, **named)
 
     def __iter__(self) -> Iterator[Any]:
-        """The members of a family, in batches that double. An endless family thus costs only what is read."""
-        start, batch = 0, 1
-        while True:
-            try:
-                members = self._members(start, batch)
-            except Error:
-                if batch == 1:
-                    raise
-                # The members before the faulty one are still due.
-                batch = 1
-                continue
-            yield from members
-            if len(members) < batch:
-                return
-            start, batch = start + batch, 2 * batch
+        if self._value.kind() != "family":
+            raise TypeError(f"this {self._value.kind()} has no members; ._asdict() gives its fields")
+        return self._members()
 
-    def _members(self, start: int, count: int) -> list[Any]:
-        with self._session._lock:
-            return self._session._engine.members(self._session, self, start, count)
+    def _members(self) -> Iterator[Any]:
+        """They come in batches that double, so that an endless family costs about as much as is read of it."""
+        start, is_last = 0, False
+        while not is_last:
+            with self._session._lock:
+                members, is_last = self._session._engine.members(self._session, self, start, start + 1)
+            yield from members
+            start += len(members)
 
     def __bool__(self) -> bool:
         # `if answer:` would take a no, and an unknown, for a yes.
         raise TypeError(f"this {self._value.kind()} is neither true nor false; read a field, such as .exists or .holds")
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Handle):
-            return self._value == other._value
-        if isinstance(other, list) and self._value.kind() == "family":
-            return bool(self._session._formula("(a, b) -> a == b")(self, other))
+        """As in the language, so that two games or two answers are an error, and never simply unequal."""
         if self._value.kind() == "answer" and other is not None:
             # `answer == couplet.Maker` would be false whoever wins.
             raise TypeError("an answer cannot be compared; read a field, such as .winner or .exists")
+        if isinstance(other, Handle) or (isinstance(other, list | range) and self._value.kind() == "family"):
+            return bool(self._session._formula("(a, b) -> a == b")(self, other))
         return NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._value)
+        content_hash = self._value.content_hash()
+        if content_hash is None:
+            raise TypeError(f"this {self._value.kind()} is not data, so it cannot be in a set or a key")
+        return content_hash
 
     def __repr__(self) -> str:
         return repr(self._value)

@@ -79,3 +79,13 @@ class Listener:
 
     def show(self, shown: Shown) -> None:
         self.write("stdout", shown.text + "\n")
+
+
+class Leaving(Listener):
+    """It ends the thread that waits for a call, in silence."""
+
+    def write(self, stream: Stream, text: str) -> None:
+        raise SystemExit
+
+    def progress(self, progress: Progress) -> None:
+        raise SystemExit

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import threading
-from collections.abc import Callable, Iterable
+import weakref
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ._errors import ConversionError, Error, MissingName
 from ._foreign import simplified
 from ._handle import Handle
 from ._native import Engine, Value
-from ._output import Listener, Progress
+from ._output import Leaving, Listener, Progress
 
 _MAX_THREADS = 4096
 _LEAST_MEMORY = 1 << 20
+_SECONDS_TO_LEAVE = 2
 
 
 class Session:
@@ -49,6 +52,7 @@ class Session:
         self._lock = threading.RLock()
         # Not handles, which would refer to the session and so delay the release of its memory.
         self._formulas: dict[str, Value] = {}
+        _sessions.add(self)
 
     def eval(self, code: str) -> Any:
         """Run code, and return the value of its last statement, or None if that is no expression."""
@@ -77,7 +81,8 @@ class Session:
 
     def record(self, /, **fields: object) -> Handle:
         """The record with these fields."""
-        return self._engine.record(self, fields)
+        with self._lock:
+            return self._engine.record(self, fields)
 
     def help(self, topic: str) -> str:
         """The description of a name or a sign. For other words, the names whose descriptions mention them."""
@@ -110,6 +115,9 @@ class Session:
         with self._lock:
             return self._engine.is_defined(self, name)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.definitions())
+
     def _simplified(self, value: object) -> object:
         return simplified(self, value)
 
@@ -123,3 +131,15 @@ class Session:
             if code not in self._formulas:
                 self._formulas[code] = self._engine.eval(self, "<operator>", code)._value
             return Handle(self, self._formulas[code])
+
+
+_sessions: weakref.WeakSet[Session] = weakref.WeakSet()
+
+
+@atexit.register
+def _keep_out_other_threads() -> None:
+    """Python ends a daemon thread wherever it is, and inside native code that would abort the process."""
+    for session in list(_sessions):
+        listener, session._listener = session._listener, Leaving()
+        session._lock.acquire(timeout=_SECONDS_TO_LEAVE)
+        session._listener = listener

@@ -8,6 +8,7 @@ from typing import Any
 
 from IPython.core.completer import CompletionContext, SimpleCompletion, SimpleMatcherResult, context_matcher
 from IPython.core.error import UsageError
+from IPython.core.inputtransformer2 import classic_prompt
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
 from IPython.display import publish_display_data
@@ -16,6 +17,9 @@ from ._cells import Cell, completions
 from ._errors import Error, Unknown
 from ._output import Bundle, Stream
 from ._session import Session
+
+# A space of no width, which Couplet too takes for a blank.
+_SHIELD = "\u200b"
 
 
 class _MagicCell(Cell):
@@ -38,6 +42,18 @@ class CellError(Error):
 
 class CellUnknown(CellError, Unknown):
     """The same for a verdict that is not known."""
+
+
+class CellInterrupt(KeyboardInterrupt):
+    def _render_traceback_(self) -> list[str]:
+        return ["  × interrupted"]
+
+
+def _shielded(lines: list[str]) -> list[str]:
+    """IPython would strip `>>>` and `...` from a pasted example, and leave its output to run as code."""
+    if not lines or not re.match(r"%%couplet\b", lines[0]):
+        return lines
+    return [lines[0], *(_SHIELD + line for line in lines[1:])]
 
 
 @magics_class
@@ -63,11 +79,11 @@ class CoupletMagics(Magics):
             if session is None:
                 raise UsageError(f"`{line.strip()}` is not the name of a couplet.Session; code starts on the next line")
             # The line of the magic counts, so that an error has the number that the notebook shows.
-            _MagicCell(session, self._shell.execution_count - 1).run("\n" + cell)
+            _MagicCell(session, self._shell.execution_count - 1).run(("\n" + cell).replace("\n" + _SHIELD, "\n"))
         except Error as error:
             raise (CellUnknown if isinstance(error, Unknown) else CellError)(*error.args) from None
         except KeyboardInterrupt:
-            raise CellError("interrupted") from None
+            raise CellInterrupt from None
         return None
 
     def _session_named(self, name: str) -> Session | None:
@@ -90,4 +106,6 @@ class CoupletMagics(Magics):
 def load_ipython_extension(shell: InteractiveShell) -> None:
     magics = CoupletMagics(shell)
     shell.register_magics(magics)
+    cleanups = shell.input_transformers_cleanup
+    cleanups.insert(cleanups.index(classic_prompt) if classic_prompt in cleanups else 0, _shielded)
     shell.Completer.custom_matchers.append(magics.complete)

@@ -1,5 +1,7 @@
 //! The classes on both sides of the crossing, and errors as exceptions.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use couplet::{Error, ErrorKind, Handle, Stop};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
@@ -9,14 +11,18 @@ use pyo3::sync::PyOnceLock;
 const UNKNOWN: u8 = 3;
 
 /// What a `couplet.Handle` holds.
-#[pyclass(frozen, eq, hash, module = "couplet._native")]
-#[derive(PartialEq, Hash)]
+#[pyclass(frozen, module = "couplet._native")]
 pub struct Value(pub Handle);
 
 #[pymethods]
 impl Value {
     fn kind(&self) -> &'static str {
         self.0.kind()
+    }
+
+    /// Only data has one.
+    fn content_hash(&self) -> Option<u64> {
+        self.0.is_data().then(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(&self.0))
     }
 
     fn field_names(&self) -> Vec<&str> {
@@ -75,45 +81,4 @@ fn raised(py: Python<'_>, class: &str, error: &Error) -> PyErr {
     let parts = (&diagnostic.message, &diagnostic.hint, file, line, error.render(false));
     let built = py.import("couplet._errors").and_then(|errors| errors.getattr(class)?.call1(parts));
     built.map_or_else(|failure| failure, PyErr::from_value)
-}
-
-/// Keeps a conversion within the limits of the language, and lets Ctrl-C end it.
-#[derive(Default)]
-pub struct Tally {
-    depth: usize,
-    values: usize,
-}
-
-impl Tally {
-    /// Python compares and prints by recursion, with a limit of 1,000 calls.
-    const MAX_DEPTH: usize = 500;
-    /// A small value with shared parts can stand for any number of them.
-    pub const MAX_VALUES: usize = 100_000_000;
-    const SIGNAL_INTERVAL: usize = 1 << 16;
-
-    pub fn enter(&mut self, py: Python<'_>) -> PyResult<()> {
-        self.depth += 1;
-        self.values += 1;
-        if self.depth > Self::MAX_DEPTH {
-            let message = format!("this value holds itself, or is nested more than {} deep", Self::MAX_DEPTH);
-            return Err(refusal(py, &Error::new(message)));
-        }
-        if self.values.is_multiple_of(Self::SIGNAL_INTERVAL) {
-            py.check_signals()?;
-            self.require_room(py, 0)?;
-        }
-        Ok(())
-    }
-
-    pub fn leave(&mut self) {
-        self.depth -= 1;
-    }
-
-    pub fn require_room(&self, py: Python<'_>, members: usize) -> PyResult<()> {
-        if self.values.saturating_add(members) > Self::MAX_VALUES {
-            let message = format!("this value has more than {} members in all", Self::MAX_VALUES);
-            return Err(refusal(py, &Error::new(message)));
-        }
-        Ok(())
-    }
 }

@@ -1,28 +1,30 @@
 //! Python data as values of the language.
 
 use couplet::model::Player;
-use couplet::{Contents, Error, Handle};
+use couplet::{Budget, Contents, Error, Handle};
 use num_bigint::BigInt;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFrozenSet, PyInt, PyList, PyRange, PySet, PyString, PyTuple};
 
-use crate::classes::{Classes, Tally, Value, refusal};
+use crate::classes::{Classes, Value, refusal};
+use crate::tally::{Tally, bytes_of, deeper};
 
-pub fn from_python(session: &Bound<'_, PyAny>, object: &Bound<'_, PyAny>) -> PyResult<Handle> {
-    Reader { session, classes: Classes::get(session.py())?, tally: Tally::default() }.value(object)
+pub fn from_python(session: &Bound<'_, PyAny>, object: &Bound<'_, PyAny>, budget: &Budget) -> PyResult<Handle> {
+    Reader { session, classes: Classes::get(session.py())?, tally: Tally::new(budget) }.value(object)
 }
 
 struct Reader<'a, 'py> {
     session: &'a Bound<'py, PyAny>,
     classes: &'static Classes,
-    tally: Tally,
+    tally: Tally<'a>,
 }
 
 impl Reader<'_, '_> {
     fn value(&mut self, object: &Bound<'_, PyAny>) -> PyResult<Handle> {
         self.tally.enter(object.py())?;
-        let contents = self.contents(object)?;
+        let contents = deeper(|| self.contents(object))?;
+        self.tally.spend(object.py(), bytes_of(&contents))?;
         self.tally.leave();
         Handle::new(contents).map_err(|error| refusal(object.py(), &error))
     }

@@ -1,8 +1,10 @@
 //! The native part of the Python package. It uses only the public API of the crate `couplet`.
 
+mod batch;
 mod classes;
 mod engine;
 mod from_python;
+mod tally;
 mod to_python;
 mod worker;
 

@@ -1,16 +1,17 @@
 //! Values of the language as Python data.
 
-use couplet::{Contents, Error, Handle};
+use couplet::{Budget, Contents, Error, Handle};
 use num_bigint::BigInt;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFrozenSet, PyList, PyTuple};
 
-use crate::classes::{Classes, Tally, Value, refusal};
+use crate::classes::{Classes, Value, refusal};
+use crate::tally::{Tally, bytes_of, deeper};
 
-pub fn to_python<'py>(session: &Bound<'py, PyAny>, value: &Handle) -> PyResult<Bound<'py, PyAny>> {
+pub fn to_python<'py>(session: &Bound<'py, PyAny>, value: &Handle, budget: &Budget) -> PyResult<Bound<'py, PyAny>> {
     let py = session.py();
-    Writer { py, session, classes: Classes::get(py)?, tally: Tally::default() }.object(value, Role::Plain)
+    Writer { py, session, classes: Classes::get(py)?, tally: Tally::new(budget) }.object(value, Role::Plain)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,14 +25,21 @@ struct Writer<'a, 'py> {
     py: Python<'py>,
     session: &'a Bound<'py, PyAny>,
     classes: &'static Classes,
-    tally: Tally,
+    tally: Tally<'a>,
 }
 
 impl<'py> Writer<'_, 'py> {
     fn object(&mut self, value: &Handle, role: Role) -> PyResult<Bound<'py, PyAny>> {
-        let (py, classes) = (self.py, self.classes);
-        self.tally.enter(py)?;
-        let object = match value.contents() {
+        self.tally.enter(self.py)?;
+        let object = deeper(|| self.outermost(value, role))?;
+        self.tally.leave();
+        Ok(object)
+    }
+
+    fn outermost(&mut self, value: &Handle, role: Role) -> PyResult<Bound<'py, PyAny>> {
+        let (py, classes, contents) = (self.py, self.classes, value.contents());
+        self.tally.spend(py, bytes_of(&contents))?;
+        Ok(match contents {
             Contents::None => py.None().into_bound(py),
             Contents::Bool(truth) => truth.into_bound_py_any(py)?,
             Contents::Integer(number) => number.into_bound_py_any(py)?,
@@ -46,9 +54,7 @@ impl<'py> Writer<'_, 'py> {
             Contents::Multiset(entries) => self.multiset(value, entries, role)?,
             Contents::Map(entries) => self.map(value, &entries, role)?,
             _ => classes.handle.bind(py).call1((self.session, Value(value.clone())))?,
-        };
-        self.tally.leave();
-        Ok(object)
+        })
     }
 
     fn objects(&mut self, members: &[Handle], role: Role) -> PyResult<Vec<Bound<'py, PyAny>>> {

@@ -1,7 +1,7 @@
 //! The thread that runs a session's code. Python's own thread stays free to take signals and output.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, process, thread};
 
@@ -43,8 +43,11 @@ struct Channels {
 }
 
 impl Worker {
-    pub fn new(interpreter: Interpreter, budget: Budget, memory: Option<usize>) -> Self {
-        Self { interpreter: Arc::new(Mutex::new(interpreter)), budget, memory, channels: None, is_working: false }
+    pub fn start(interpreter: Interpreter, budget: Budget, memory: Option<usize>) -> io::Result<Self> {
+        let interpreter = Arc::new(Mutex::new(interpreter));
+        let mut worker = Self { interpreter, budget, memory, channels: None, is_working: false };
+        worker.start_threads()?;
+        Ok(worker)
     }
 
     /// Does work on the thread, and meanwhile gives `listen` its output and progress. An exception from `listen` or
@@ -61,13 +64,13 @@ impl Worker {
         let slot = result.clone();
         self.send(Box::new(move |interpreter| {
             let value = work(interpreter);
-            *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
+            *lock(&slot) = Some(value);
         }))?;
         if let Err(exception) = self.wait(py, &mut listen) {
             self.stop(py)?;
             return Err(exception);
         }
-        result.lock().unwrap_or_else(PoisonError::into_inner).take().ok_or_else(lost)
+        lock(&result).take().ok_or_else(lost)
     }
 
     /// A process that was forked, as by `multiprocessing`, has none of its parent's threads.
@@ -80,7 +83,10 @@ impl Worker {
             None => self.budget.limit_memory_to_what_is_free(),
         }
         let ((jobs, queue), (sender, events)) = (mpsc::channel(), mpsc::sync_channel(BACKLOG));
-        let interpreter = self.interpreter.clone();
+        let (interpreter, outputs) = (self.interpreter.clone(), sender.clone());
+        lock(&interpreter)
+            .send_to(move |output| outputs.send(Event::Output(Box::new(output))).map_err(io::Error::other));
+        lock(&interpreter).withhold_progress();
         thread::Builder::new().stack_size(STACK).spawn(move || serve(&interpreter, &queue, &sender))?;
         self.channels = Some(Channels { jobs, events, process: process::id() });
         Ok(())
@@ -126,16 +132,17 @@ impl Worker {
     }
 }
 
+/// Locks a mutex whose data stays whole even if a holder panicked.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 fn serve(interpreter: &Mutex<Interpreter>, jobs: &Receiver<Job>, events: &SyncSender<Event>) {
     // It is not locked between jobs, so that a forked process finds it free.
-    let lock = || interpreter.lock().unwrap_or_else(PoisonError::into_inner);
-    let outputs = events.clone();
-    lock().send_to(move |output| outputs.send(Event::Output(Box::new(output))).map_err(io::Error::other));
-    lock().withhold_progress();
     while let Some(job) = eagerly(jobs).or_else(|| jobs.recv().ok()) {
-        lock().resume();
+        lock(interpreter).resume();
         // After a panic the job has no result, which its caller reports.
-        drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job(&mut lock()))));
+        drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job(&mut lock(interpreter)))));
         if events.send(Event::Done).is_err() {
             return;
         }

@@ -169,6 +169,7 @@ async def test_hover(editor: Editor, code: str, words: str) -> None:
         ('fn f(zeta) = "a {ze‸}"', ["zeta"]),
         ("fn f(x) {\n  fn g(zeta) = 1\n  g(ze‸)\n}", ["zeta:"]),
         ("let zeta = (\nlet zed = 1\nze‸", ["zed"]),
+        ("use steps (origin, ‸)", ["origin", "shift"]),
         ("# win‸", []),
         ('"win‸"', []),
     ],
@@ -239,6 +240,11 @@ async def test_rename_reaches_closed_files_and_examples_but_not_namesakes(editor
         ("match 1 { a‸ if a > 0 -> a, a -> a }", "match 1 { z if z > 0 -> z, a -> a }"),
         ("use steps as s‸\ns.origin", "use steps as z\nz.origin"),
         ("use steps (shift as up)\nup‸(1)", "use steps (shift as z)\nz(1)"),
+        (
+            "## >>> let m = {n: 1}\n## n\n## >>> n -> n\nlet n‸ = 3",
+            "## >>> let m = {z: 1}\n## n\n## >>> n -> n\nlet z = 3",
+        ),
+        ("## >>> f(\n## ... by: 2)\nfn f(by‸) = 1", "## >>> f(\n## ... z: 2)\nfn f(z) = 1"),
         ("fn make(size‸) = size\nmake m { size: 1 }", "fn make(z) = z\nmake m { z: 1 }"),
     ],
 )
@@ -253,6 +259,8 @@ async def test_rename_follows_scopes(editor: Editor, code: str, expected: str) -
         ("let a‸ = 1\ncount([a])", "count", "would change what"),
         ("match 1 { a‸ -> a }", "Maker", "would change what"),
         ("use steps\nshift‸(1)", "_shift", "would change what"),
+        ("## >>> [n + m for m in 1..2]\nlet n‸ = 3", "m", "would change what"),
+        ("fn f(value‸, error) = 1\nf(...(try 1))", "z", "only the run can tell"),
         ("let a‸ = 1", "if", "cannot be a name"),
         ("winner‸", "w", "is part of Couplet"),
         ("let a‸ = 1\nlet b = a +* 1", "z", "may hide a use"),
@@ -265,6 +273,19 @@ async def test_a_rename_that_could_change_the_meaning_is_refused(
 ) -> None:
     with pytest.raises(JsonRpcException, match=words):
         await editor.renamed(code, name)
+
+
+async def test_rename_looks_at_files_that_import_nothing_and_skips_those_that_are_no_text(editor: Editor) -> None:
+    (editor.folder / "binary.cpl").write_bytes(b"\xff\x00")
+    assert await editor.renamed("fn f(size‸) = 1", "z") == {"main.cpl": "fn f(z) = 1"}
+    (editor.folder / "helper.cpl").write_text("fn apply(g) = g(size: 1)")
+    with pytest.raises(JsonRpcException, match="helper.cpl passes"):
+        await editor.renamed("fn f(size‸) = 1", "z")
+
+
+async def test_references_follow_an_alias(editor: Editor) -> None:
+    locations = await editor.ask("references", "use steps (shift‸ as up)\nup(1)", context={"includeDeclaration": False})
+    assert [text_at(editor.text, place.range) for place in locations] == ["shift", "up", "up"]
 
 
 async def test_formatting_and_colours(editor: Editor) -> None:

@@ -116,6 +116,14 @@ def test_completion_knows_definitions_and_arguments(notebook: Notebook) -> None:
     assert notebook.complete("1\ndifferences([1], modul") == ("modul", ["modulo: "])
 
 
+def test_a_pasted_example_loses_its_prompts_and_its_output(notebook: Notebook) -> None:
+    assert notebook.shown(">>> let xs = [1]\n>>> [0,\n... ...xs]\n7") == {"text/plain": "[0, 1]"}
+
+
+def test_the_lines_below_a_command_run(notebook: Notebook) -> None:
+    assert notebook.run(":vars\n6 * 7")[-1][1]["data"] == {"text/plain": "42"}
+
+
 def test_help_and_commands(notebook: Notebook) -> None:
     for code, words in [(":help winner", "winner(game"), (":time let t = 1", "time: "), (":vars", "t ")]:
         [(_, content)] = notebook.run(code)

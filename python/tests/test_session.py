@@ -79,6 +79,27 @@ def test_limits_bound_each_call() -> None:
         Session(timeout=0)
 
 
+@pytest.mark.parametrize(
+    "code", ["1..30_000_000", 'let text = join(["a" for _ in 1..10^5], ""); [text for _ in 1..10^4]']
+)
+def test_a_conversion_obeys_the_limit_on_memory(code: str) -> None:
+    script = f"import couplet\ntry: couplet.Session(memory=200 << 20).eval({code!r})\nexcept couplet.Unknown: exit(7)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 7
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        'threading.Thread(target=c.eval, args=["for n in 1..10^12 { print(n) }"], daemon=True).start(); time.sleep(1)',
+        'threading.stack_size(256 << 10); threading.Thread(target=lambda: c.call("count", c.eval(DEEP))).start()',
+    ],
+)
+def test_threads_cannot_crash_the_process(work: str) -> None:
+    opening = "import couplet, threading, time; c = couplet.Session(); DEEP = 'fold(1..490, [], (xs, _) -> [xs])'"
+    ran = subprocess.run([sys.executable, "-c", f"{opening}\n{work}"], capture_output=True)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
 def test_output_goes_to_pythons_streams(c: Session, capsys: pytest.CaptureFixture[str]) -> None:
     assert c.eval('print("Δ"); 1; trace(2)') == 2
     c.run("3")

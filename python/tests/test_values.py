@@ -7,6 +7,7 @@ import random
 from collections import Counter, OrderedDict, deque
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import networkx as nx
@@ -144,6 +145,7 @@ def circular() -> list[Any]:
         (Decimal(1), "is a Decimal"),
         (b"ab", "no value for a bytes"),
         (iter([1]), "wrap it in list"),
+        ({1: [2]}.items(), "is no set"),
         (len, "no value for"),
         ("\ud800", "surrogate"),
         (Counter(a=-1), "-1 copies"),
@@ -200,8 +202,16 @@ def test_handles_have_fields_and_cross_back(c: Session) -> None:
     assert c.eval("(x, y) -> x - y")(5, y=2) == 3
     assert Session().call("winner", c.eval("nim([1, 2])")) is couplet.First
     assert len(c.eval("{fano, tictactoe}") | {c["fano"]}) == 2
-    with pytest.raises(couplet.ConversionError, match="is not data"):
+    with pytest.raises(TypeError, match="is not data"):
         c["x"] = {answer}
+    assert c.eval("(_value: 1, _b: 2)")._asdict() == {"_value": 1, "_b": 2}
+
+
+def test_handles_are_compared_as_in_the_language(c: Session) -> None:
+    for code in ["subsets(1..3, 2)", "(all: subsets(1..3, 2))", "mnk(3, 3, 3)"]:
+        assert c.eval(code) == c.eval(code)
+    with pytest.raises(couplet.Error, match="cannot be compared"):
+        _ = c.eval("nim([1, 2])") == c.eval("nim([1, 2])")
 
 
 def test_an_answer_never_passes_for_its_verdict(c: Session) -> None:
@@ -221,6 +231,10 @@ def test_games_have_their_operators(c: Session) -> None:
 def test_a_family_is_read_lazily(c: Session) -> None:
     assert list(c.eval("subsets(1..4, 2)")) == c.eval("list(subsets(1..4, 2))") == c.eval("subsets(1..4, 2)")
     assert next(power for power in c.eval("iterate(1, n -> 2 * n)") if power > 1000) == 1024
+    # The seventh perfect number is far out of reach.
+    perfect = c.eval("filter(iterate(2, n -> n + 1), n -> sum(divisors(n)) == 2 * n)")
+    assert list(islice(perfect, 4)) == [6, 28, 496, 8128]
+    assert list(c.eval("(n for n in 1..300 if count(list(1..10^5)) > 0)")) == list(range(1, 301))
     read = []
     with pytest.raises(couplet.Error, match="division by zero"):
         for member in c.eval("(6 // (5 - n) for n in 0..9)"):

@@ -212,7 +212,10 @@ impl Budget {
     }
 
     /// Refuses `count` items of `size` bytes before they are allocated, if they cannot fit.
-    pub(crate) fn reserve(&self, count: usize, size: usize) -> Limited<()> {
+    ///
+    /// # Errors
+    /// The process would then be past the limit on its memory.
+    pub fn reserve(&self, count: usize, size: usize) -> Limited<()> {
         if self.run.memory.has_room_for(count.saturating_mul(size)) { Ok(()) } else { Err(Stop::Memory) }
     }
 

@@ -83,20 +83,13 @@ impl Interpreter {
         self.computing(|machine| ops::field(machine, &owner.0, name)).map(Handle)
     }
 
-    /// At most `count` members of a collection or a family, from the place `start` on.
+    /// Gives `visit` the members of a collection or a family from the place `start` on, while it returns true.
     ///
     /// # Errors
     /// As for [`Self::run`], or the value has no members.
-    pub fn members(&self, collection: &Handle, start: u64, count: usize) -> Result<Vec<Handle>> {
-        let mut members = Vec::new();
-        if count > 0 {
-            let mut keep = |_: &mut Machine, member| {
-                members.push(Handle(member));
-                Ok(Flow::until(members.len() == count))
-            };
-            self.computing(|machine| machine.each_from(&collection.0, &start.into(), &mut keep))?;
-        }
-        Ok(members)
+    pub fn each_member(&self, collection: &Handle, start: u64, mut visit: impl FnMut(Handle) -> bool) -> Result<()> {
+        let mut visit = |_: &mut Machine, member| Ok(Flow::until(!visit(Handle(member))));
+        self.computing(|machine| machine.each_from(&collection.0, &start.into(), &mut visit)).map(drop)
     }
 
     /// A value as a notebook shows it.

@@ -124,6 +124,11 @@ impl Handle {
         self.0.bare_kind()
     }
 
+    /// Whether it is compared by its contents, and so can be in a set.
+    pub fn is_data(&self) -> bool {
+        self.0.is_data()
+    }
+
     /// The fields that can be read. An answer that is unknown has none for its verdict.
     pub fn field_names(&self) -> Vec<&str> {
         field_names(&self.0)

@@ -65,7 +65,7 @@ impl Server<'_> {
         let definition = home.map(|(home, bytes)| Location::new(home.uri, home.text.range(&bytes)));
         let mut locations: Vec<Location> =
             definition.iter().filter(|_| request.context.include_declaration).cloned().collect();
-        for document in self.readable_files().into_iter().filter(|file| file.text.code.contains(symbol.name())) {
+        for document in self.readable_files() {
             let uses =
                 self.ranges_of(&symbol, &document).into_iter().map(|range| Location::new(document.uri.clone(), range));
             locations.extend(uses.filter(|location| Some(location) != definition.as_ref()));
@@ -83,7 +83,7 @@ impl Server<'_> {
 
     fn ranges_of(&mut self, symbol: &Symbol, document: &Document) -> Vec<ls_types::Range> {
         let analysis = self.interpreter.analyse(&document.path, &document.text.code);
-        let own = analysis.mentions().iter().filter(|mention| mention.symbol == *symbol);
+        let own = analysis.mentions().iter().filter(|mention| mention.symbol.is_defined_with(symbol));
         own.map(|mention| document.text.range(&mention.bytes)).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use ls_types::{
     CompletionItem, CompletionItemKind, CompletionList, CompletionParams, CompletionResponse, CompletionTextEdit,
-    Documentation, ParameterInformation, ParameterLabel, Position, SemanticToken, SemanticTokens, SemanticTokensParams,
+    Documentation, ParameterInformation, ParameterLabel, SemanticToken, SemanticTokens, SemanticTokensParams,
     SemanticTokensResult, SignatureHelp, SignatureHelpParams, SignatureInformation, TextEdit,
 };
 
@@ -80,17 +80,19 @@ impl Server<'_> {
 
     pub(super) fn colours(&mut self, request: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
         let Document { text, .. } = self.document(&request.text_document.uri)?;
-        let (mut data, mut previous) = (Vec::new(), Position::default());
+        let (mut data, mut previous) = (Vec::new(), 0);
+        let units = |piece: &str| piece.encode_utf16().count() as u32;
         for (bytes, colour) in highlight(&text.code) {
-            let (start, is_new_line) = (text.position(bytes.start), |start: Position| start.line > previous.line);
+            // Each token is placed from the start of the one before, or of its own line.
+            let skipped = &text.code[previous..bytes.start];
+            previous = bytes.start;
             data.push(SemanticToken {
-                delta_line: start.line - previous.line,
-                delta_start: if is_new_line(start) { start.character } else { start.character - previous.character },
-                length: text.code[bytes].trim_end_matches('\n').encode_utf16().count() as u32,
+                delta_line: skipped.matches('\n').count() as u32,
+                delta_start: units(skipped.rsplit('\n').next().unwrap_or_default()),
+                length: units(text.code[bytes].trim_end_matches('\n')),
                 token_type: colour_number(colour),
                 token_modifiers_bitset: 0,
             });
-            previous = start;
         }
         Ok(Some(SemanticTokensResult::Tokens(SemanticTokens { result_id: None, data })))
     }

@@ -79,7 +79,10 @@ pub struct Links {
     pub loose_arguments: Vec<Arc<str>>,
     /// The names of the fields of records, which become arguments if a call spreads them.
     pub fields: Vec<Arc<str>>,
-    pub has_spread_call: bool,
+    /// Whether a call with `...` has a function that is not known before the run.
+    pub has_loose_spread: bool,
+    /// The parameters of the functions that are known, and are called with `...`.
+    pub spread_parameters: Vec<Span>,
     /// Whether a syntax error or a failed import hides some of the text.
     pub is_partial: bool,
     /// A place at which the names in scope are wanted.
@@ -91,6 +94,17 @@ pub struct Links {
 impl Links {
     pub fn with_cursor(cursor: Option<usize>) -> Self {
         Self { cursor, ..Self::default() }
+    }
+
+    /// That of a callee which has just been resolved, if it names a function.
+    fn signature_of(&self, callee: &Expr) -> Option<Arc<Signature>> {
+        let own_name = if let ExprKind::Field(_, member) = &callee.kind { &member.span } else { &callee.span };
+        match self.mentions.last()? {
+            (bytes, Meaning { sort: Sort::Function(_, signature), .. }) if *bytes == own_name.bytes => {
+                Some(signature.clone())
+            }
+            _ => None,
+        }
     }
 }
 
@@ -133,13 +147,7 @@ impl Resolver<'_> {
     /// Links named arguments to parameters. The callee has just been resolved.
     pub(super) fn link_arguments(&mut self, callee: &Expr, arguments: &[Argument]) {
         let Some(links) = &mut self.diagnostics.links else { return };
-        let own_name = if let ExprKind::Field(_, member) = &callee.kind { &member.span } else { &callee.span };
-        let signature = match links.mentions.last() {
-            Some((bytes, Meaning { sort: Sort::Function(_, signature), .. })) if *bytes == own_name.bytes => {
-                Some(signature.clone())
-            }
-            _ => None,
-        };
+        let signature = links.signature_of(callee);
         for name in arguments.iter().filter_map(|argument| argument.name.as_ref()) {
             let Some(signature) = &signature else {
                 links.loose_arguments.push(name.text.clone());
@@ -154,9 +162,10 @@ impl Resolver<'_> {
 
     /// Notes what could turn a record's fields into arguments. The callee of a call has just been resolved.
     pub(super) fn link_spread(&mut self, callee: &Expr) {
-        let is_shipped = self.resolution.shipped(callee).is_some();
-        if let Some(links) = &mut self.diagnostics.links {
-            links.has_spread_call |= !is_shipped;
+        let Some(links) = &mut self.diagnostics.links else { return };
+        match links.signature_of(callee) {
+            Some(signature) => links.spread_parameters.extend(signature.parameters.iter().map(|own| own.place.clone())),
+            None => links.has_loose_spread = true,
         }
     }
 

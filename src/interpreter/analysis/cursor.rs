@@ -49,6 +49,9 @@ impl Interpreter {
         if is_in_prose(before) {
             return Vec::new();
         }
+        if let Some(import) = open_selection(before) {
+            return self.members_to_select(path, import, before);
+        }
         let scope = self.scope_at(path, text, cursor);
         let (start, words) = candidates(&scope, before);
         // A member of a library is found by its whole path.
@@ -65,6 +68,16 @@ impl Interpreter {
             Suggestion { text, bytes: start..cursor, kind, symbol }
         };
         words.into_iter().map(suggestion).collect()
+    }
+
+    /// The names in `use library (` are those that could follow `library.`.
+    fn members_to_select(&mut self, path: &Path, import: &str, before: &str) -> Vec<Suggestion> {
+        let start = before.trim_end_matches(scan::is_word_character).len();
+        let question = format!("{import} as library\nlibrary.{}", &before[start..]);
+        let mut members = self.suggest(path, &question, question.len());
+        members.retain(|member| member.symbol.is_some());
+        members.iter_mut().for_each(|member| member.bytes = start..before.len());
+        members
     }
 
     /// The innermost call of a known function that is open at the byte `cursor` of a file with this text.
@@ -91,6 +104,15 @@ impl Interpreter {
         let (_, links) = self.loader.link(finished, self.scope.clone(), Some(cursor));
         links.visible.unwrap_or_else(|| self.scope.clone())
     }
+}
+
+/// `use library`, if the code ends inside the brackets after it.
+fn open_selection(code: &str) -> Option<&str> {
+    let tokens = scan::tokens(code);
+    let open = &tokens[*scan::unclosed(&tokens).last()?];
+    let line = code[..open.bytes.start].lines().next_back()?.trim();
+    let import = line.strip_prefix("pub ").unwrap_or(line);
+    (open.kind == Kind::Open(')') && import.starts_with("use ") && !import.contains(['(', '[', '{'])).then_some(import)
 }
 
 /// Whether code ends in a comment, or in the text of a string.

@@ -1,6 +1,7 @@
 //! What an editor asks about a text. None of the user's code is run to answer.
 
 mod cursor;
+mod examples;
 mod rename;
 mod symbol;
 
@@ -52,12 +53,8 @@ impl Interpreter {
     /// Analyses a file with this text.
     pub fn analyse(&mut self, path: &Path, text: &str) -> Analysis {
         let source = Arc::new(Source::of_file(path, text.to_owned()));
-        let (errors, mut links) = self.loader.link(source, self.scope.clone(), None);
-        let found = links.mentions.drain(..).map(|(bytes, meaning)| Mention { bytes, symbol: Symbol(meaning) });
-        let mut mentions: Vec<Mention> = found.collect();
-        mentions.sort_by_key(|mention| mention.bytes.start);
-        mentions.dedup_by_key(|mention| mention.bytes.start);
-        Analysis { errors, mentions, links }
+        let (errors, links) = self.loader.link(source, self.scope.clone(), None);
+        Analysis::new(errors, links)
     }
 
     /// Code in the standard layout, with its comments and its meaning. Messages call it `name`.
@@ -72,6 +69,14 @@ impl Interpreter {
 }
 
 impl Analysis {
+    fn new(errors: Vec<Error>, mut links: Links) -> Self {
+        let found = links.mentions.drain(..).map(|(bytes, meaning)| Mention { bytes, symbol: Symbol(meaning) });
+        let mut mentions: Vec<Mention> = found.collect();
+        mentions.sort_by_key(|mention| mention.bytes.start);
+        mentions.dedup_by_key(|mention| mention.bytes.start);
+        Self { errors, mentions, links }
+    }
+
     /// The errors and warnings, as [`Interpreter::review`] gives them.
     pub fn errors(&self) -> &[Error] {
         &self.errors

@@ -4,14 +4,15 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Analysis, Symbol, SymbolKind};
+use super::symbol::is_in_the_same_file;
+use super::{Analysis, Mention, Symbol, SymbolKind};
 use crate::eval::loader::{Sources, canonical};
 use crate::eval::{Error, ErrorKind, Result};
 use crate::interpreter::{Interpreter, require_name};
 use crate::syntax::Span;
 use crate::syntax::scan::{self, Kind};
 
-/// A file that has the old name or the new one.
+/// A file that the change may concern.
 struct File {
     path: PathBuf,
     text: String,
@@ -52,7 +53,7 @@ impl Symbol {
 
 impl Interpreter {
     /// The places that must change for a symbol to get a new name, in its own file and in `files`. They include the
-    /// examples in the doc comments of its own file. Nothing is written.
+    /// examples in the doc comments. Nothing is written.
     ///
     /// # Errors
     /// The change could alter what some code means, or not all uses can be found.
@@ -72,42 +73,36 @@ impl Interpreter {
 
     /// The symbol's own file comes first.
     fn files_concerned(&mut self, symbol: &Symbol, name: &str, others: &[PathBuf]) -> Result<Vec<File>> {
-        let (mut files, mut seen) = (Vec::<File>::new(), hashbrown::HashSet::new());
-        for path in symbol.0.name.source.path.iter().chain(others).map(|path| canonical(path)) {
-            if !seen.insert(path.clone()) {
-                continue;
-            }
-            let (text, is_own) = (self.read(&path)?, files.is_empty());
-            let words = words_in(&text);
-            if !is_own && !(words.contains(&"use") && (words.contains(&symbol.name()) || words.contains(&name))) {
-                continue;
-            }
-            let analysis = self.analyse(&path, &text);
-            let uses = analysis.mentions.iter().filter(|mention| mention.symbol == *symbol);
-            let mut edits: Vec<_> = uses.map(|mention| mention.bytes.clone()).collect();
-            let is_top_level = analysis.links.top_level.iter().any(|meaning| Symbol(meaning.clone()) == *symbol);
-            if is_top_level {
-                edits.extend(uses_in_examples(&text, symbol.name()));
-                edits.sort_by_key(|bytes| bytes.start);
-            }
-            files.push(File { path, text, analysis, edits });
-            // No other file can see a variable inside a statement.
-            if is_own
-                && !is_top_level
-                && symbol.kind() == SymbolKind::Value
-                && symbol.0.name.bytes == symbol.0.definition.bytes
-            {
-                break;
+        let own = symbol.0.name.source.path.as_deref().map(canonical).unwrap_or_default();
+        let mut files = vec![self.file_to_change(own.clone(), self.read(&own)?, symbol, name)];
+        if is_a_local_variable(symbol, &files[0].analysis) {
+            return Ok(files);
+        }
+        let mut seen = hashbrown::HashSet::<PathBuf>::from([own]);
+        for path in others.iter().map(|path| canonical(path)).filter(|path| seen.insert(path.clone())) {
+            // What cannot be read cannot be run either.
+            let Ok(text) = self.read(&path) else { continue };
+            let may_spread = symbol.kind() == SymbolKind::Parameter && text.contains("...");
+            if may_spread || text.contains(symbol.name()) || text.contains(name) {
+                files.push(self.file_to_change(path, text, symbol, name));
             }
         }
         Ok(files)
+    }
+
+    fn file_to_change(&mut self, path: PathBuf, text: String, symbol: &Symbol, name: &str) -> File {
+        let analysis = self.analyse_with_examples(&path, &text, [symbol.name(), name]);
+        let uses = analysis.mentions.iter().filter(|mention| mention.symbol == *symbol);
+        let edits = uses.map(|mention| mention.bytes.clone()).collect();
+        File { path, text, analysis, edits }
     }
 
     fn require_same_meanings(&mut self, old: &str, new: &str, files: &[File]) -> Result<()> {
         let texts: Vec<_> = files.iter().map(|file| (file.path.clone(), file.renamed(new))).collect();
         let others = self.loader.sources.clone();
         self.loader.sources = Some(Arc::new(Renamed { texts: texts.clone(), others: others.clone() }));
-        let analyses: Vec<Analysis> = texts.iter().map(|(path, text)| self.analyse(path, text)).collect();
+        let analyses: Vec<Analysis> =
+            texts.iter().map(|(path, text)| self.analyse_with_examples(path, text, [old, new])).collect();
         self.loader.sources = others;
         let moved = |name: &Span| {
             let file = files.iter().find(|file| name.source.path.as_ref().is_some_and(|path| file.is_at(path)));
@@ -116,9 +111,9 @@ impl Interpreter {
         };
         for (file, after) in files.iter().zip(&analyses) {
             let before = &file.analysis;
-            let is_unchanged = |(was, is): (&super::Mention, &super::Mention)| {
+            let is_unchanged = |(was, is): (&Mention, &Mention)| {
                 let (was, is) = (&was.symbol.0.name, &is.symbol.0.name);
-                moved(was) == is.bytes.start && super::symbol::is_in_the_same_file(was, is)
+                moved(was) == is.bytes.start && is_in_the_same_file(was, is)
             };
             let keeps_names = before.mentions.len() == after.mentions.len()
                 && before.mentions.iter().zip(&after.mentions).all(is_unchanged);
@@ -150,44 +145,36 @@ fn mistakes(analysis: &Analysis) -> usize {
     analysis.errors.iter().filter(|error| error.kind() != ErrorKind::Warning).count()
 }
 
-fn words_in(text: &str) -> Vec<&str> {
-    scan::tokens(text).into_iter().filter(|token| token.kind == Kind::Word).map(|token| &text[token.bytes]).collect()
+fn has_word(text: &str, word: &str) -> bool {
+    scan::tokens(text).into_iter().any(|token| token.kind == Kind::Word && text[token.bytes] == *word)
+}
+
+/// Whether no other file can see it.
+fn is_a_local_variable(symbol: &Symbol, own_file: &Analysis) -> bool {
+    let is_an_alias =
+        symbol.0.name.text() != symbol.0.definition.text() || symbol.0.name.bytes != symbol.0.definition.bytes;
+    let is_top_level = own_file.links.top_level.iter().any(|meaning| meaning.name.bytes == symbol.0.name.bytes);
+    symbol.kind() == SymbolKind::Value && !is_an_alias && !is_top_level
 }
 
 fn require_all_uses(symbol: &Symbol, files: &[File]) -> Result<()> {
     let name = symbol.name();
-    let has_spread_call = files.iter().any(|file| file.analysis.links.has_spread_call);
-    for File { path, text, analysis: Analysis { links, .. }, .. } in files {
-        if links.is_partial && words_in(text).contains(&name) {
-            let message = format!("an error in {} may hide a use of `{name}`", path.display());
+    let has_loose_spread = files.iter().any(|file| file.analysis.links.has_loose_spread);
+    for (place, File { path, text, analysis: Analysis { links, .. }, .. }) in files.iter().enumerate() {
+        let path = path.display();
+        if links.is_partial && has_word(text, name) && (place == 0 || has_word(text, "use")) {
+            let message = format!("an error in {path} may hide a use of `{name}`");
             return Err(Error::new(message).advise("correct that file first"));
         }
         let has = |names: &[Arc<str>]| names.iter().any(|other| **other == *name);
-        let may_be_passed = has(&links.loose_arguments) || (has_spread_call && has(&links.fields));
+        let is_own =
+            |parameter: &Span| parameter.bytes == symbol.0.name.bytes && is_in_the_same_file(parameter, &symbol.0.name);
+        let may_be_passed = has(&links.loose_arguments)
+            || (has_loose_spread && has(&links.fields))
+            || links.spread_parameters.iter().any(is_own);
         if symbol.kind() == SymbolKind::Parameter && may_be_passed {
-            return Err(Error::new(format!(
-                "{} passes `{name}:` to a function that only the run can tell, which may be this one",
-                path.display()
-            )));
+            return Err(Error::new(format!("only the run can tell whether {path} passes `{name}:` to this function")));
         }
     }
     Ok(())
-}
-
-/// Where the code of doc comments has a name, other than as a field or before a colon.
-fn uses_in_examples(text: &str, name: &str) -> Vec<Range<usize>> {
-    let mut uses = Vec::new();
-    for comment in scan::tokens(text).into_iter().filter(|token| token.kind == Kind::Comment) {
-        let Some(line) = text[comment.bytes.clone()].strip_prefix("##").map(str::trim_start) else { continue };
-        let Some(code) = line.strip_prefix(">>>").or_else(|| line.strip_prefix("... ")) else { continue };
-        let offset = comment.bytes.end - code.len();
-        for word in scan::tokens(code).into_iter().filter(|token| token.kind == Kind::Word) {
-            let (before, after) = (&code[..word.bytes.start], &code[word.bytes.end..]);
-            let is_field = before.ends_with('.') && !before.ends_with("..");
-            if code[word.bytes.clone()] == *name && !is_field && !after.starts_with(':') {
-                uses.push(offset + word.bytes.start..offset + word.bytes.end);
-            }
-        }
-    }
-    uses
 }

@@ -57,6 +57,12 @@ impl Symbol {
         Some((self.0.definition.source.path.as_deref()?, self.0.definition.bytes.clone()))
     }
 
+    /// Whether both have one definition, whatever `as` has called them.
+    pub fn is_defined_with(&self, other: &Self) -> bool {
+        let (own, other) = (&self.0.definition, &other.0.definition);
+        own.bytes == other.bytes && is_in_the_same_file(own, other)
+    }
+
     /// A function's name with its parameters.
     pub fn signature(&self) -> Option<String> {
         if let Sort::Function(_, signature) = &self.0.sort { Some(signature.to_string()) } else { None }

@@ -135,7 +135,7 @@ impl<'a> Printer<'a> {
         self.by_indentation(room, plain.clone(), opened).flat_alt(plain).group()
     }
 
-    /// A comprehension keeps its author's line breaks. If it has none and needs some, each `for` and `let` starts a line.
+    /// A comprehension keeps its author's line breaks. If it lacks them, each `for` and `let` may start a line.
     pub(super) fn item(&mut self, parts: &[Pair<'_>]) -> Doc<'a> {
         let Some((clauses, head)) = parts.split_last().filter(|(last, _)| last.as_rule() == Rule::clauses) else {
             return self.labelled(parts);

@@ -56,6 +56,7 @@ impl<'a> Printer<'a> {
         let levels: Vec<(usize, Level)> = (0..reach).filter_map(|place| Some((place, level(&run[place])?))).collect();
         let Some(loosest) = levels.iter().map(|(_, level)| *level).min() else { return self.operand(run) };
         let mut cuts: Vec<usize> = levels.iter().filter(|(_, level)| *level == loosest).map(|(cut, _)| *cut).collect();
+        let is_mixed = levels.iter().any(|(_, level)| *level != loosest && *level != Level::Power);
         cuts.push(run.len());
         let mut doc = self.run(&run[..cuts[0]]);
         for (&cut, &end) in cuts.iter().zip(&cuts[1..]) {
@@ -64,6 +65,10 @@ impl<'a> Printer<'a> {
                 Level::Pipe => (self.line() + self.operator(sign) + self.space() + self.run(operand)).nest(INDENT),
                 Level::Or | Level::And => {
                     self.space() + self.operator(sign) + (self.line() + self.run(operand)).nest(INDENT)
+                }
+                // `1..n + 1` could be misread, so it keeps the spaces that its author gave it.
+                Level::Range if is_mixed && self.is_before_a_space() => {
+                    self.space() + self.operator(sign) + self.space() + self.run(operand)
                 }
                 Level::Range | Level::Power => self.operator(sign) + self.unspaced(operand),
                 _ if is_a_fraction(&run[cut - 1], sign, &operand[0]) => self.operator(sign) + self.run(operand),

@@ -89,6 +89,10 @@ impl<'a> Printer<'a> {
         if gap.has_break() { self.broken(&gap.at_the_top()) } else { self.arena.line() }
     }
 
+    pub(super) fn is_before_a_space(&self) -> bool {
+        self.text[self.at..].starts_with(|next: char| next.is_whitespace() || next == '#')
+    }
+
     /// Whether the author has a line break before the next token.
     pub(super) fn is_before_a_break(&mut self) -> bool {
         let start = self.at;
