@@ -170,6 +170,7 @@ async def test_hover(editor: Editor, code: str, words: str) -> None:
         ("fn f(x) {\n  fn g(zeta) = 1\n  g(ze‸)\n}", ["zeta:"]),
         ("let zeta = (\nlet zed = 1\nze‸", ["zed"]),
         ("use steps (origin, ‸)", ["origin", "shift"]),
+        ("fn differences(modul‸", []),
         ("# win‸", []),
         ('"win‸"', []),
     ],

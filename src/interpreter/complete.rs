@@ -123,12 +123,22 @@ pub(super) fn binding_at_end<'a>(scope: &'a Scope, text: &str) -> Option<&'a Bin
 pub(super) fn callee_before<'a>(text: &'a str, open: &Token) -> Option<&'a str> {
     let before = text[..open.bytes.start].trim_end();
     match open.kind {
-        Kind::Open(')') => Some(before),
+        Kind::Open(')') => (!is_being_defined(before)).then_some(before),
         Kind::Open('}') => {
             let mut words = before.lines().next_back()?.split_whitespace();
             let (kind, name) = (words.next()?, words.next()?);
             name.starts_with(is_word_character).then_some(kind)
         }
         _ => None,
+    }
+}
+
+/// Whether the name at the end follows `fn` or the kind of a declaration, so that parameters come next.
+fn is_being_defined(text: &str) -> bool {
+    let line = text.lines().next_back().unwrap_or_default();
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [.., "fn", name] => name.chars().all(is_word_character),
+        [kind, name] => [kind, name].iter().all(|word| word.chars().all(is_word_character) && !KEYWORDS.contains(word)),
+        _ => false,
     }
 }

@@ -94,26 +94,3 @@ fn starts_a_statement(text: &str, previous: &Token, token: &Token) -> bool {
         _ => scan::ends_an_operand(previous.kind, before) || matches!(previous.kind, Kind::Text) || before == ";",
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use super::{Memory, Source, parse_all};
-    use crate::solve::testing::seeds;
-    use crate::syntax::parse;
-    use crate::syntax::testing::program;
-
-    #[test]
-    fn a_text_read_statement_by_statement_has_the_tree_of_the_whole() {
-        let mut memory = Memory::default();
-        for rng in seeds(500) {
-            // Without indentation, every line could be taken for the start of a statement.
-            let text = program(rng).lines().map(str::trim_start).collect::<Vec<_>>().join("\n");
-            let source = Arc::new(Source::new("", &text));
-            let recovered = parse_all(&source, &mut memory);
-            let statements = recovered.errors.is_empty().then(|| format!("{:?}", recovered.statements));
-            assert_eq!(statements, parse(&source).ok().map(|whole| format!("{whole:?}")), "{text}");
-        }
-    }
-}
