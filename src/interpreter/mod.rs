@@ -182,7 +182,7 @@ impl Interpreter {
         self.context.clone().session.capturing(|| work(self))
     }
 
-    /// Sends no progress, for a caller that reads it with [`Progress::of`](crate::Progress::of). That saves a thread
+    /// Sends no progress, for a caller that reads it with [`Progress::of`](builtins::Progress::of). That saves a thread
     /// in each run.
     pub fn withhold_progress(&mut self) {
         self.context.report_progress(false);
