@@ -69,3 +69,9 @@ fn the_deepest_and_longest_code_is_formatted() {
         assert!(once.lines().count() > 1 && formatted(&once) == once);
     }
 }
+
+#[test]
+fn the_names_of_the_commands_stay_arguments_of_code() {
+    assert_eq!(run(&["-e", "args", "fmt", "lsp"]).succeeds(), "[\"fmt\", \"lsp\"]\n");
+    assert_eq!(run(&["lsp", "-e", "args"]).succeeds(), "[\"lsp\"]\n");
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 
 use super::allocation::Allocation;
 use super::submit::Job;
@@ -152,7 +152,8 @@ pub struct Submission {
 impl Arguments {
     /// Reads the command line, or exits with status 2.
     pub fn read(launcher: Option<Vec<OsString>>, words: Vec<OsString>) -> Self {
-        let mut arguments = Self::parse_from([OsString::from("couplet")].iter().chain(&words));
+        let matches = Self::command_for(&words).get_matches_from([OsString::from("couplet")].iter().chain(&words));
+        let mut arguments = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         if let Some(Command::Submit(submission)) = &mut arguments.command {
             (submission.launcher, submission.words) = (launcher, words);
         }
@@ -160,6 +161,18 @@ impl Arguments {
             Self::command().error(ErrorKind::ArgumentConflict, complaint).exit();
         }
         arguments
+    }
+
+    /// With `-e`, the words `fmt` and `lsp` are promised to be arguments, so the commands get names that nobody types.
+    fn command_for(words: &[OsString]) -> clap::Command {
+        let mut options = words.iter().take_while(|word| *word != "--");
+        let mut command = Self::command();
+        if options.any(|word| word.as_encoded_bytes().starts_with(b"-e")) {
+            for (name, unused) in [("fmt", "\0fmt"), ("lsp", "\0lsp")] {
+                command = command.mut_subcommand(name, |own| own.name(unused).hide(true));
+            }
+        }
+        command
     }
 
     fn conflict(&self) -> Option<&'static str> {
